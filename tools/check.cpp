@@ -57,12 +57,15 @@ Result<std::vector<Suppression>> suppressionsOf(const CheckOptions& options) {
   return all;
 }
 
-int runCommand(const std::vector<std::string>& command, const std::string& findingsFile) {
-  auto child = Child::start(command,
-                            {{kFindingsVariable, findingsFile},
-                             {"INGOT_DEVICE", "cpu"},
-                             {"INGOT_CPU_EXECUTOR", "vector"}},
-                            [] {});
+int runCommand(const CheckOptions& options, const std::string& findingsFile) {
+  auto child = Child::start(
+      options.command,
+      {{kFindingsVariable, findingsFile},
+       {kStrictVariable, options.isStrict ? "1" : ""},
+       {kGroupLimitVariable, options.maxGroupSize != 0 ? std::to_string(options.maxGroupSize) : ""},
+       {"INGOT_DEVICE", "cpu"},
+       {"INGOT_CPU_EXECUTOR", "vector"}},
+      [] {});
   if (!child) {
     report("{}", child.error().message);
     return Child::statusOf(child.error());
@@ -79,7 +82,7 @@ Result<int> check(const CheckOptions& options) {
   const int file = mkstemp(path.data());
   if (file < 0) return fail(ErrorKind::Internal, "cannot make {}: {}", path, std::strerror(errno));
   close(file);
-  const int status = runCommand(options.command, path);
+  const int status = runCommand(options, path);
   const auto text = files::readFile(path);
   unlink(path.c_str());
   INGOT_TRY(text);
@@ -89,13 +92,16 @@ Result<int> check(const CheckOptions& options) {
     return std::ranges::any_of(suppressions,
                                [&](const Suppression& known) { return known.covers(finding); });
   });
-  for (const Finding& finding : findings)
-    report("{}: {}{}", finding.kind, finding.message,
-           finding.count > 1 ? fmt::format("\n  seen {} times", finding.count) : "");
-  report("{} finding{}{}", findings.size(), findings.size() == 1 ? "" : "s",
+  std::ranges::for_each(findings, printFinding);
+  const size_t warnings = std::ranges::count_if(findings, &Finding::isWarning);
+  const auto counted = [](size_t count, const char* noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+  };
+  report("{}{}{}", counted(findings.size() - warnings, "finding"),
+         warnings != 0 ? ", " + counted(warnings, "warning") : "",
          hidden != 0 ? fmt::format(", and {} suppressed", hidden) : "");
   if (!options.json.empty()) INGOT_TRY(files::writeFile(options.json, toJson(findings)));
-  return findings.empty() ? status : EXIT_FAILURE;
+  return findings.size() == warnings ? status : EXIT_FAILURE;
 }
 
 }  // namespace

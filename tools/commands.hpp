@@ -9,14 +9,17 @@ namespace ingot::tools {
 inline constexpr int kUsageError = 2;
 
 inline const std::vector<std::string> kFindingKinds{
-    "api-misuse",      "data-race",    "divergent-barrier", "inactive-lane",      "misaligned",
-    "missing-barrier", "not-resident", "out-of-bounds",     "uninitialized-read", "use-after-free"};
+    "api-misuse",         "data-race",       "divergent-barrier", "inactive-lane",
+    "misaligned",         "missing-barrier", "not-resident",      "out-of-bounds",
+    "uninitialized-read", "use-after-free",  "large-group",       "large-tanh"};
 
 struct CheckOptions {
   std::vector<std::string> command;
   std::vector<std::string> disabled;
   std::string suppressions;
   std::string json;
+  bool isStrict = false;
+  unsigned maxGroupSize = 0;  // 0 for any.
 };
 
 int listDevices();

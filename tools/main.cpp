@@ -29,6 +29,12 @@ int main(int argc, char** argv) {
       ->check(CLI::IsMember(kFindingKinds));
   check->add_option("--suppress", checking.suppressions,
                     "A file of known findings: KIND [KERNEL [FILE:LINE]]");
+  check->add_flag("--strict", checking.isStrict,
+                  "Go by the specification, not by what Apple's GPUs do");
+  check
+      ->add_option("--max-group-size", checking.maxGroupSize,
+                   "Warn of threadgroups with more threads than this")
+      ->check(CLI::Range(1, 1024));
   check->add_option("command", checking.command, "The command and its arguments")->required();
   check->positionals_at_end()->footer("Example: ingot check --json findings.json -- ./a.out");
 

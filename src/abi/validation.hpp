@@ -1,32 +1,42 @@
 // What a kernel with shader validation is told about its memory, and how it reports.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
-#include "abi/launch.hpp"
+#include "abi/host_entry.hpp"
 
 namespace ingot::abi {
 
-enum class ObservedEvent { Access, Barrier, ShuffledValue };
+// A place in a kernel at which something is checked or observed.
+struct Site {
+  enum class Kind { Access, Texel, Barrier, SimdBarrier, Exit, InactiveLane, LargeTanh };
 
-// One access that is checked.
-struct CheckedAccess {
   struct Frame {
     std::string file;
     uint32_t line = 0;
     std::string function;
   };
 
-  std::vector<Frame> frames;  // The access's own first, and then those of the inlined calls.
-  bool isWrite = false;
+  Kind kind = Kind::Access;
+  std::vector<Frame> frames;  // The site's own first, and then those of the inlined calls.
 
-  // These are for one that is observed.
-  ObservedEvent event = ObservedEvent::Access;
+  bool isWrite = false;
+  bool isUpdate = false;  // A write that depends on what was there.
   bool isAtomic = false;
   bool isInGroupMemory = false;
+  bool isObserved = false;
+  uint32_t bytes = 0;  // Zero if the kernel gives them each time.
   uint32_t alignment = 1;
+
+  uint32_t unorderedMemory = 0;  // The mem_flags that a barrier lacks.
 };
+
+// As MSL's mem_flags.
+inline constexpr uint32_t kDeviceMemoryFlag = 1;
+inline constexpr uint32_t kGroupMemoryFlag = 2;
+inline constexpr uint32_t kTextureMemoryFlag = 4;
 
 struct CheckedVariable {
   std::string description;
@@ -34,12 +44,11 @@ struct CheckedVariable {
 };
 
 struct Checks {
-  std::vector<CheckedAccess> accesses;
+  std::vector<Site> sites;
   std::vector<CheckedVariable> variables;
-  std::vector<CheckedAccess> observed;
   bool hasFences = false;
 
-  bool isEmpty() const { return accesses.empty() && observed.empty(); }
+  bool isEmpty() const { return sites.empty(); }
 };
 
 // A kernel numbers what its pointers point into: by slot, by place in Checks::variables, or by
@@ -55,9 +64,10 @@ struct Allocation {
   uint64_t writable;
 };
 
-// A thread reports its first bad access when it ends, and the first thread to do so gives details.
+// The first to count itself gives the details. For a texel, `target` is the image and above it the
+// level, `offset` the texture, and `bytes` x and above it y.
 struct BadAccess {
-  uint32_t threads;
+  uint32_t count;
   uint32_t target;
   int64_t offset;
   uint64_t bytes;
@@ -65,15 +75,44 @@ struct BadAccess {
   Size3 group;
 };
 
-// What a SIMD-group has just done, at one of Checks::observed. The arrays have an element for each
-// lane. An extent is twice the number of bytes, plus one unless a write left them as they were.
-// For a ShuffledValue, it says whether that came from an inactive lane.
-struct Observer {
-  void (*observe)(Observer* self, uint32_t site, uint32_t simdGroup, uint64_t group, uint32_t lanes,
-                  const uint64_t* addresses, const uint64_t* extents);
+// The accesses that each lane makes at one site, at fixed distances from its address.
+struct Footprint {
+  struct Run {
+    int32_t lane;
+    int32_t offset;  // From that lane's address.
+    int32_t bytes;
+  };
+
+  uint32_t site;
+  uint32_t offsetCount;
+  uint32_t runCount;
+
+  std::span<const int32_t> offsets() const {
+    return {reinterpret_cast<const int32_t*>(this + 1), offsetCount};
+  }
+  // If there are any, they cover just what all 32 lanes touch.
+  std::span<const Run> runs() const {
+    return {reinterpret_cast<const Run*>(offsets().data() + offsetCount), runCount};
+  }
 };
 
-// A BadAccess for each of Checks::accesses follows it.
+inline constexpr uint32_t kMaxVettedBytes = 128;
+
+// How vector code for the CPU calls the host.
+struct Checker {
+  // Some lanes are about to pass a site. The arrays have an element for each lane. With `sizes`,
+  // nothing has tested the addresses' alignment.
+  void (*observe)(Checker* self, const GroupRun* run, uint32_t groupX, uint32_t simdGroup,
+                  const Footprint* footprint, uint32_t lanes, const uint64_t* addresses,
+                  const uint64_t* sizes);
+
+  // One thread is about to make an access that may be bad. Observes or reports it, and returns the
+  // address to use: its own, or that of some zeros.
+  uint64_t (*vet)(Checker* self, const GroupRun* run, uint32_t groupX, uint32_t thread,
+                  uint32_t site, uint32_t target, uint64_t address, uint64_t start, uint64_t limit);
+};
+
+// A BadAccess for each of Checks::sites follows it.
 struct Validation {
   struct Slot {
     uint64_t offset;  // Of the binding, in its buffer.
@@ -83,7 +122,8 @@ struct Validation {
   std::array<Slot, kFirstVariableTarget> slots;
   uint64_t allocations;
   uint64_t allocationCount;
-  Observer* observer;
+  Checker* checker;
+  uint32_t steadySlots;  // A bit for each buffer that nothing may write meanwhile.
 };
 
 }  // namespace ingot::abi

@@ -71,14 +71,16 @@ void fields(auto& io, Is<abi::TextureUse> auto& use) {
   inOrder(io, slot, isWritten);
 }
 
-void fields(auto& io, Is<abi::CheckedAccess::Frame> auto& frame) {
+void fields(auto& io, Is<abi::Site::Frame> auto& frame) {
   auto& [file, line, function] = frame;
   inOrder(io, file, line, function);
 }
 
-void fields(auto& io, Is<abi::CheckedAccess> auto& access) {
-  auto& [frames, isWrite, event, isAtomic, isInGroupMemory, alignment] = access;
-  inOrder(io, frames, isWrite, event, isAtomic, isInGroupMemory, alignment);
+void fields(auto& io, Is<abi::Site> auto& site) {
+  auto& [kind, frames, isWrite, isUpdate, isAtomic, isInGroupMemory, isObserved, bytes, alignment,
+         unorderedMemory] = site;
+  inOrder(io, kind, frames, isWrite, isUpdate, isAtomic, isInGroupMemory, isObserved, bytes,
+          alignment, unorderedMemory);
 }
 
 void fields(auto& io, Is<abi::CheckedVariable> auto& variable) {
@@ -87,8 +89,8 @@ void fields(auto& io, Is<abi::CheckedVariable> auto& variable) {
 }
 
 void fields(auto& io, Is<abi::Checks> auto& checks) {
-  auto& [accesses, variables, observed, hasFences] = checks;
-  inOrder(io, accesses, variables, observed, hasFences);
+  auto& [sites, variables, hasFences] = checks;
+  inOrder(io, sites, variables, hasFences);
 }
 
 void fields(auto& io, Is<abi::KernelUsage> auto& usage) {

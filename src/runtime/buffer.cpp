@@ -78,6 +78,11 @@ void Buffer::setLabel(std::string label) {
   label_ = std::move(label);
 }
 
+std::string Buffer::label() const {
+  const std::scoped_lock lock(labelMutex_);
+  return label_;
+}
+
 std::string Buffer::describe() const {
   const std::scoped_lock lock(labelMutex_);
   if (label_.empty()) return fmt::format("a buffer of {} bytes", size_);

@@ -40,6 +40,7 @@ class Buffer {
   bool isKeptResident() const { return residencies_ != 0; }
 
   void setLabel(std::string label);
+  std::string label() const;
   // For messages: `buffer "weights" (4096 bytes)`.
   std::string describe() const;
 

@@ -26,6 +26,15 @@ void checkBindingLength(const Pipeline& pipeline, uint32_t index, uint64_t lengt
                pipeline.recipe().kernel.linkedName());
 }
 
+void warnOfGroupSize(const Pipeline& pipeline, const Extent& size) {
+  const std::string& kernel = pipeline.recipe().kernel.linkedName();
+  reportMisuse(
+      kLargeGroup,
+      fmt::format("kernel {} runs in threadgroups of {} threads, over the limit of {} that was set",
+                  kernel, volume(size), groupSizeToWarnAbove()),
+      kernel);
+}
+
 Status layOutGroupMemory(const Pipeline& pipeline, const BindingTable& table,
                          hal::Dispatch& dispatch) {
   if (pipeline.groupMemorySlots().none()) return {};
@@ -163,6 +172,8 @@ Status ListBuilder::dispatch(const std::shared_ptr<const Pipeline>& pipeline,
   INGOT_TRY(checkPipeline(pipeline.get()));
   if (volume(request.count) == 0) return {};
   INGOT_TRY(pipeline->checkGroupSize(request.groupSize));
+  if (volume(request.groupSize) > groupSizeToWarnAbove())
+    warnOfGroupSize(*pipeline, request.groupSize);
   INGOT_LET(grid, makeGrid(request));
 
   hal::Dispatch dispatch{.program = &pipeline->program(), .launch = {.grid = grid}};

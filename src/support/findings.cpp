@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <climits>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <sstream>
@@ -28,6 +29,14 @@ std::string textOf(const Json& json, int indent) {
 
 bool isUnderCheck() { return setting(kFindingsVariable).has_value(); }
 
+bool isStrict() { return setting(kStrictVariable).has_value(); }
+
+unsigned groupSizeToWarnAbove() {
+  static const unsigned limit =
+      numericSetting(kGroupLimitVariable, UINT_MAX, 1, UINT_MAX).value_or(UINT_MAX);
+  return limit;
+}
+
 bool checksApi() {
   static const bool checks = isUnderCheck() || setting("MTL_DEBUG_LAYER").value_or("0") != "0";
   return checks;
@@ -49,7 +58,12 @@ void reportFinding(const Finding& finding) {
     close(file);
     if (isWritten) return;
   }
-  report("{}: {}", finding.kind, finding.message);
+  printFinding(finding);
+}
+
+void printFinding(const Finding& finding) {
+  report("{}{}: {}{}", finding.isWarning() ? "warning: " : "", finding.kind, finding.message,
+         finding.count > 1 ? fmt::format("\n  seen {} times", finding.count) : "");
 }
 
 std::vector<Finding> parseFindings(const std::string& text) {
@@ -75,9 +89,10 @@ std::vector<Finding> parseFindings(const std::string& text) {
 }
 
 std::string toJson(const std::vector<Finding>& findings) {
-  Json rows = Json::array();
-  for (const Finding& finding : findings) rows.push_back(describe(finding));
-  return textOf({{"findings", rows}}, 2);
+  Json json{{"findings", Json::array()}, {"warnings", Json::array()}};
+  for (const Finding& finding : findings)
+    json[finding.isWarning() ? "warnings" : "findings"].push_back(describe(finding));
+  return textOf(json, 2);
 }
 
 }  // namespace ingot

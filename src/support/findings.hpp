@@ -12,6 +12,13 @@ namespace ingot {
 // Names the file to which each checked process appends its findings.
 inline constexpr const char* kFindingsVariable = "INGOT_CHECK_FILE";
 
+inline constexpr const char* kStrictVariable = "INGOT_CHECK_STRICT";
+inline constexpr const char* kGroupLimitVariable = "INGOT_CHECK_GROUP_LIMIT";
+
+// The kinds that are warnings: about code that is right here, and may be wrong on Apple's GPUs.
+inline constexpr const char* kLargeTanh = "large-tanh";
+inline constexpr const char* kLargeGroup = "large-group";
+
 struct Finding {
   std::string kind;
   std::string kernel;
@@ -20,15 +27,22 @@ struct Finding {
   std::string identity;  // Findings of one kind and kernel are repeats if this is equal too.
   std::string message;
   uint64_t count = 1;
+
+  bool isWarning() const { return kind == kLargeTanh || kind == kLargeGroup; }
 };
 
 // Whether this process runs under `ingot check`.
 bool isUnderCheck();
 
+// What that command's --strict and --max-group-size ask for.
+bool isStrict();
+unsigned groupSizeToWarnAbove();
+
 // Whether it looks for misuse of the API: then, or with MTL_DEBUG_LAYER.
 bool checksApi();
 
 void reportFinding(const Finding& finding);
+void printFinding(const Finding& finding);
 
 // For what Ingot would let pass. It does nothing unless checksApi().
 void reportMisuse(const char* kind, const std::string& message, const std::string& kernel = "");

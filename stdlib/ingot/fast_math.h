@@ -112,6 +112,8 @@ inline float fast_cos(float x) {
 inline float fast_tan(float x) { return fast_sin(x) / fast_cos(x); }
 
 inline float fast_tanh(float x) {
+  // Apple's takes exp(2 * x), which overflows from here on.
+  op::note(note::large_tanh, x > 44.0f);
   const float size = __builtin_fabsf(x);
   // Minimax on [0, 1/2], where the quotient would cancel.
   const float z = x * x;

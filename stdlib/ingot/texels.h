@@ -43,6 +43,13 @@ inline bool is_inside(constant texture_level& level, uint3 at) {
   return (at.x < level.width) & (at.y < level.height) & (at.z < level.images);
 }
 
+// For the checks. Sampling does not come here, since it may well look past an edge.
+inline void note_texel(note kind, constant texture_descriptor& texture, uint3 at, uint lod) {
+  op::note(kind, !is_inside(level_of(texture, lod), at),
+           metal::min(at.z, 0xffffu) | metal::min(lod, 0xffffu) << 16, ulong(&texture),
+           at.x | ulong(at.y) << 32);
+}
+
 inline device uchar* address_of(constant texture_level& level, uint3 at, uint texel_bytes) {
   return level.texels + at.z * level.image_bytes + ulong(at.y) * level.row_bytes +
          ulong(at.x) * texel_bytes;

@@ -1,3 +1,5 @@
 add_executable(check_client client.cpp)
 target_link_libraries(check_client PRIVATE Ingot::Metal)
+add_executable(check_metal4_client metal4_client.cpp)
+target_link_libraries(check_metal4_client PRIVATE Ingot::Metal)
 ingot_python_test(check)

@@ -1,6 +1,9 @@
+find_package(nlohmann_json REQUIRED)
+
 add_library(ingot_test_harness STATIC harness.cpp harness_main.cpp)
 target_include_directories(ingot_test_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(ingot_test_harness PUBLIC Ingot::Metal GTest::gmock Threads::Threads)
+target_link_libraries(ingot_test_harness PRIVATE nlohmann_json::nlohmann_json)
 # The host's side of a test is not worth the time that optimising GoogleTest's macros takes.
 target_compile_options(ingot_test_harness PRIVATE -O0)
 
@@ -20,3 +23,4 @@ endfunction()
 ingot_conformance_run(cpu INGOT_DEVICE=cpu INGOT_CPU_EXECUTOR=)
 ingot_conformance_run(cpu-reference INGOT_DEVICE=cpu INGOT_CPU_EXECUTOR=reference)
 ingot_conformance_run(cuda INGOT_DEVICE=cuda)
+add_test(NAME conformance.checked COMMAND ingot_command check -- $<TARGET_FILE:conformance> --gtest_brief=1)

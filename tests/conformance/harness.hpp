@@ -15,6 +15,7 @@
 
 #include <Metal/Metal.hpp>
 #include <functional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -33,6 +34,16 @@ MTL::CommandQueue* queue();
 NS::String* string(std::string_view text);  // Autoreleased.
 std::string text(const NS::String* string);
 std::string text(const NS::Error* error);
+
+// Under `ingot check`, a test that commits faults on purpose keeps its findings to itself, and
+// fails unless they are of just these kinds.
+void expectFindings(std::set<std::string> kinds);
+
+// For a test whose outcome the checks would change.
+#define SKIP_UNDER_CHECK(reason)                  \
+  if (std::getenv("INGOT_CHECK_FILE") != nullptr) \
+  GTEST_SKIP() << "Not under `ingot "             \
+                  "check`: " reason
 
 // `n`, `{x, y}` or `{x, y, z}`.
 struct Extent {

@@ -6,6 +6,8 @@
 #include <optional>
 #include <vector>
 
+#include "support/findings.hpp"
+
 namespace ingot::api {
 namespace {
 
@@ -13,6 +15,7 @@ namespace {
 using Stack = std::vector<Object*>;
 
 thread_local Stack* threadStack = nullptr;
+thread_local size_t openPools = 0;
 
 class Pool final : public Implements<NS::AutoreleasePool> {
  public:
@@ -52,6 +55,7 @@ Stack& stack() {
 void Pool::open() {
   depth_ = stack().size();
   stack().push_back(this);
+  ++openPools;
 }
 
 void Pool::release() {
@@ -59,16 +63,26 @@ void Pool::release() {
   if (depth_ && *depth_ < stack().size() && stack()[*depth_] == this) {
     drainTo(stack(), *depth_);
   } else {
+    openPools -= depth_.has_value();
     delete this;
   }
 }
 
 }  // namespace
 
-void addToPool(Object& object) { stack().push_back(&object); }
+void addToPool(Object& object) {
+  if (openPools == 0 && checksApi())
+    reportMisuse("api-misuse",
+                 "an object is autoreleased on a thread with no NS::AutoreleasePool, so it leaks");
+  stack().push_back(&object);
+}
 
-PoolScope::PoolScope() : depth_(stack().size()) {}
-PoolScope::~PoolScope() { drainTo(stack(), depth_); }
+PoolScope::PoolScope() : depth_(stack().size()) { ++openPools; }
+
+PoolScope::~PoolScope() {
+  drainTo(stack(), depth_);
+  --openPools;
+}
 
 }  // namespace ingot::api
 

@@ -59,7 +59,7 @@ Status Recorder::checkBetweenEncoders() const {
 Status Recorder::beginEncoder(const Object& encoder) {
   INGOT_TRY(checkBetweenEncoders());
   encoder_ = &encoder;
-  core->recording().commands().barrier();
+  if (ordersEncoders() || !isUnderCheck()) core->recording().commands().barrier();
   return {};
 }
 

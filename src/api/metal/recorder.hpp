@@ -45,6 +45,9 @@ class Recorder : public DeviceObject {
   ResidencySets residencySets_;
 
  private:
+  // Whether Metal does. Ingot orders them in any case, except to look for missing barriers.
+  virtual bool ordersEncoders() const { return true; }
+
   const uint64_t serial_;
   const Object* encoder_ = nullptr;
 };

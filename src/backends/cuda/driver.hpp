@@ -10,6 +10,7 @@
 
 struct CUctx_st;
 struct CUevent_st;
+struct CUgraphExec_st;
 struct CUstream_st;
 
 namespace ingot::cuda {
@@ -17,6 +18,8 @@ namespace ingot::cuda {
 using CUcontext = struct CUctx_st*;
 using CUevent = struct CUevent_st*;
 using CUfunction = struct CUfunc_st*;
+using CUgraph = struct CUgraph_st*;
+using CUgraphExec = struct CUgraphExec_st*;
 using CUmodule = struct CUmod_st*;
 using CUstream = struct CUstream_st*;
 using CUdevice = int;
@@ -32,6 +35,7 @@ enum class Attribute : int {
 enum class JitOption : int { ErrorLog = 5, ErrorLogSize = 6, LineInfo = 13 };
 
 inline constexpr unsigned kStreamNonBlocking = 1;
+inline constexpr int kCaptureRelaxed = 2;
 inline constexpr unsigned kEventDisableTiming = 2;
 inline constexpr unsigned kHostRegisterDeviceMap = 2;
 
@@ -69,6 +73,12 @@ inline constexpr unsigned kHostRegisterDeviceMap = 2;
   X(cuStreamDestroy, "_v2", CUstream)                                                           \
   X(cuStreamSynchronize, "", CUstream)                                                          \
   X(cuStreamWaitEvent, "", CUstream, CUevent, unsigned)                                         \
+  X(cuStreamBeginCapture, "_v2", CUstream, int)                                                 \
+  X(cuStreamEndCapture, "", CUstream, CUgraph*)                                                 \
+  X(cuGraphInstantiateWithFlags, "", CUgraphExec*, CUgraph, uint64_t)                           \
+  X(cuGraphDestroy, "", CUgraph)                                                                \
+  X(cuGraphExecDestroy, "", CUgraphExec)                                                        \
+  X(cuGraphLaunch, "", CUgraphExec, CUstream)                                                   \
   X(cuEventCreate, "", CUevent*, unsigned)                                                      \
   X(cuEventDestroy, "_v2", CUevent)                                                             \
   X(cuEventRecord, "", CUevent, CUstream)                                                       \

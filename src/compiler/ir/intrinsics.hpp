@@ -62,9 +62,15 @@ enum class Op {
   Resources,   // ptr addrspace(1) ingot.resources(): abi::Launch::resources
   Validation,  // ptr addrspace(1) ingot.validation(): abi::Launch::validation
 
-  // void ingot.observe(ptr observer, i32 site, i32 simdgroup, i64 group, i64 address, i64 extent):
-  // one call of an abi::Observer for all the active lanes. The first four are uniform.
+  // void ingot.observe(i32 site, i1 applies, i64 address, i64 bytes): one call of an abi::Checker
+  // for all the active lanes in which it applies.
   Observe,
+  CheckedDevicePointer,  // See checked_pointer.hpp.
+  CheckedGroupPointer,
+
+  // void ingot.note(i32 Note, i1 applies, i32, i64, i64): what only the standard library knows, for
+  // the checks. It has no effect of its own, and no target sees it.
+  Note,
 
   // Waits for every live SIMD-group, however few lanes of each call it, and orders all memory.
   Barrier,      // void ingot.barrier()
@@ -94,6 +100,13 @@ enum class Op {
 
   // i1 ingot.never(): false, but opaque until a target has worked out which lanes are active.
   Never,
+};
+
+enum class Note {
+  UnorderedMemory,  // The mem_flags that the barrier after it lacks.
+  BadTexelRead,     // These two give the target, offset and bytes of an abi::BadAccess.
+  BadTexelWrite,
+  LargeTanh,
 };
 
 using abi::Reduction;

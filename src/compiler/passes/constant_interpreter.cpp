@@ -92,6 +92,7 @@ class Interpreter {
     }
     if (isa<MemIntrinsic>(instruction)) return fillOrCopy(operands, isa<MemSetInst>(instruction));
     if (isa<CallInst>(instruction)) {
+      if (opOf(&instruction) == Op::Note) return nothing();
       if (opOf(&instruction) == Op::HasSpecialFunctions) {
         return ConstantInt::getFalse(module_.getContext());
       }

@@ -5,7 +5,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
-#include "compiler/ir/intrinsics.hpp"
+#include "compiler/ir/checked_pointer.hpp"
 
 namespace ingot::compiler {
 
@@ -27,7 +27,9 @@ Status markImmutableLoads(Function& kernel, const abi::KernelRecipe& recipe) {
     const auto place = bulk != nullptr ? MemoryLocation::getForDest(bulk)
                                        : MemoryLocation::getOrNone(&instruction);
     if (!place) continue;
-    const Value* object = getUnderlyingObjectAggressive(place->Ptr);
+    const auto checked = CheckedPointer::of(place->Ptr);
+    const Value* object =
+        getUnderlyingObjectAggressive(checked ? (*checked)[CheckedPointer::kPointer] : place->Ptr);
     if (opOf(object) != Op::Buffer) continue;
     const unsigned slot = selectorOf(*cast<CallInst>(object));
     if (!immutable[slot]) continue;

@@ -93,6 +93,10 @@ void hideGroupVariables(Module& module) {
   }
 }
 
+void dropNotes(Function& function) {
+  lowerOp(function, Op::Note, [](IRBuilder<>&, CallInst&) { return nullptr; });
+}
+
 Status checkAllDefined(const Module& module) {
   for (const GlobalObject& object : module.global_objects()) {
     StringRef name = object.getName();
@@ -157,6 +161,7 @@ Result<abi::Checks> prepareKernel(Module& module, const abi::KernelRecipe& recip
     if (function.isDeclaration()) continue;
     lowerOp(function, Op::HasSpecialFunctions,
             [&](IRBuilder<>& builder, CallInst&) { return builder.getInt1(isPtx); });
+    if (!recipe.validates) dropNotes(function);
     preserveSourceLoops(function);
   }
   INGOT_TRY(checkInlinedSize(*module.getFunction(kKernelName)));
@@ -167,9 +172,10 @@ Result<abi::Checks> prepareKernel(Module& module, const abi::KernelRecipe& recip
   INGOT_TRY(checkStageInputLowered(*module.getFunction(kKernelName), recipe.kernel.code->info));
   abi::Checks checks;
   if (recipe.validates) {
-    checks = checkAccesses(*module.getFunction(kKernelName), recipe.isObserved);
+    checks = checkAccesses(*module.getFunction(kKernelName), recipe);
+    dropNotes(*module.getFunction(kKernelName));
     if (!isPtx) StripDebugInfo(module);
-    runPasses(module, "function(sroa<modify-cfg>,early-cse,adce)");
+    runPasses(module, "function(adce,sroa<modify-cfg>,early-cse,adce)");
   }
   finishExitsBeforeBarriers(*module.getFunction(kKernelName));
   INGOT_TRY(markImmutableLoads(*module.getFunction(kKernelName), recipe));

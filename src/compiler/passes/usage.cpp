@@ -4,7 +4,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
-#include "compiler/ir/intrinsics.hpp"
+#include "compiler/ir/checked_pointer.hpp"
 #include "compiler/passes/group_memory.hpp"
 #include "compiler/passes/resources.hpp"
 
@@ -18,7 +18,9 @@ void recordAccess(abi::KernelUsage& usage, const Value* pointer, bool isWrite) {
   SmallVector<const Value*> objects;
   getUnderlyingObjects(pointer, objects, nullptr, /*MaxLookup=*/0);
   for (const Value* object : objects) {
-    if (opOf(object) == Op::Buffer) {
+    if (const auto checked = CheckedPointer::of(object)) {
+      recordAccess(usage, (*checked)[CheckedPointer::kPointer], isWrite);
+    } else if (opOf(object) == Op::Buffer) {
       if (isWrite) usage.writtenBuffers.set(selectorOf(*cast<CallInst>(object)));
     } else if (opOf(object) == Op::Fault) {
       usage.reportsFaults = true;

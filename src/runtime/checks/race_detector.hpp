@@ -1,87 +1,86 @@
 #pragma once
 
-#include <deque>
-#include <map>
-
+#include "runtime/checks/finding_log.hpp"
 #include "runtime/checks/shadow_memory.hpp"
-#include "runtime/pipeline.hpp"
-#include "support/findings.hpp"
 
 namespace ingot::runtime {
 
-// Watches the dispatches of one list, which must run on one thread, a threadgroup at a time.
-//
-// Time is counted in intervals: a threadgroup has one before its first barrier, and one after each.
-// So the interval of an earlier access tells whether anything orders it before the present one,
-// whatever order the threads really ran in.
+// Finds accesses that nothing orders, and reads of threadgroup memory that nothing has written.
 class RaceDetector {
  public:
-  // Dispatches of one phase have no barrier between them.
-  abi::Observer* watch(std::shared_ptr<const Pipeline> pipeline, const abi::Grid& grid,
-                       uint32_t phase);
+  RaceDetector(const RunningGroup& group, FindingLog& log, bool forgivesSameValue)
+      : group_(group), log_(log), forgivesSameValue_(forgivesSameValue) {}
 
-  // Once the list has run.
-  void report();
+  void beginPhase();
+  // For a copy or a fill of this phase, before its dispatches.
+  void transfer(uint64_t address, uint64_t bytes, bool isWrite);
+  // The RunningGroup is already the new one.
+  void beginDispatch(const abi::Grid& grid);
+  void beginGroup();
+  void beginTurn(uint32_t simdGroup, bool beginsInterval);
+
+  // Before the access happens.
+  void access(const Observation& seen);
+
+  // Call it before all else at each seen, when the writes of the last one have happened.
+  void settle() {
+    if (!doubts_.empty()) [[unlikely]]
+      settleDoubts();
+  }
 
  private:
-  static constexpr uint32_t kNone = UINT32_MAX;
-
-  struct Dispatch : abi::Observer {
-    RaceDetector* detector;
-    std::shared_ptr<const Pipeline> pipeline;
-    abi::Grid grid;
-    uint32_t phase;
-    uint32_t firstInterval = 0;
-
-    const abi::CheckedAccess& site(uint32_t index) const {
-      return pipeline->usage().checks.observed[index];
-    }
+  struct KnownSite {
+    const Pipeline* pipeline;  // Null for a transfer.
+    const abi::Site* site;
   };
 
-  struct SimdGroup {
-    uint32_t barriers = 0;
-    uint32_t lastAccess = kNone;  // Since its last barrier.
+  struct Conflict {
+    Action access;
+    Trace earlier;
+    Scope scope;
+    bool isWithLatest;
   };
 
-  struct Access {
-    const abi::CheckedAccess& site;
-    Mark mark;
-    uint32_t lane = 0;
-    uint64_t address = 0;
-    uint64_t bytes = 0;
-    bool changes = true;
+  // Two writes, which are harmless if the second leaves these bytes as they were.
+  struct Doubt {
+    Conflict conflict;
+    uint64_t line;
+    ByteSet bytes;
+    std::array<std::byte, kLineBytes> before;
   };
 
-  void enter(Dispatch& dispatch, uint64_t group);
-  void finishGroup();
-  void observe(uint32_t site, uint32_t simdGroup, uint32_t lanes, const uint64_t* addresses,
-               const uint64_t* extents);
-  void passBarrier(uint32_t site, uint32_t simdGroup);
-  void useShuffled(uint32_t site, uint32_t simdGroup, uint32_t lanes, const uint64_t* areUndefined);
-  void touch(Access& access);
+  template <bool kIsInGroupMemory>
+  void touchAll(const Observation& seen);
+  template <bool kIsInGroupMemory>
+  void touch(const Observation& seen, uint64_t line, ByteSet bytes);
+  template <bool kIsInGroupMemory>
+  ByteSet compare(const Observation& seen, const Trace* list, uint64_t line, ByteSet bytes);
+  void blame(const Observation& seen, const Trace& earlier, uint64_t line, ByteSet bytes);
+  void findUninitialized(const Observation& seen);
+  void settleDoubts();
+  void note(const Conflict& conflict);
+  std::string describeRival(const Conflict& conflict) const;
 
-  bool isUnordered(Mark earlier, const Access& access) const;
-  void remember(Mark& kept, const Access& access) const;
+  const RunningGroup& group_;
+  FindingLog& log_;
+  const bool forgivesSameValue_;
 
-  // Null for a repeat.
-  Finding* note(const char* kind, uint32_t site, uint32_t otherSite);
-  void noteAccess(const char* kind, const Access& access, const std::string& remark);
-  void noteConflict(const Access& access, Mark earlier);
-  void noteDivergence(uint32_t barrier, uint32_t simdGroup, const std::string& remark);
-  Finding describe(const char* kind, const Access& access, const std::string& remark) const;
-  std::string placeOf(uint32_t thread) const;
+  // A Trace is as large as its line, so this keeps the shadow of buffers within 11 times their
+  // size.
+  ShadowMemory deviceShadow_{5};
+  ShadowMemory groupShadow_{64};
+  ScopeClock clock_;
 
-  std::deque<Dispatch> dispatches_;
-  std::vector<const Dispatch*> started_;
-  ShadowMemory shadow_;
-  std::map<std::tuple<const char*, const Pipeline*, uint32_t, uint32_t>, Finding> findings_;
+  static inline const std::array<abi::Site, 2> kTransferSites{{{}, {.isWrite = true}}};
+  std::vector<KnownSite> sites_{{nullptr, &kTransferSites[0]}, {nullptr, &kTransferSites[1]}};
+  std::unordered_map<const Pipeline*, uint32_t> firstSites_;
 
-  const Dispatch* dispatch_ = nullptr;
-  uint64_t group_ = 0;
-  uint32_t phaseStart_ = 1;
-  uint32_t groupStart_ = 0;
-  std::array<SimdGroup, abi::kMaxThreadsPerGroup / abi::kSimdWidth> simdGroups_;
-  std::vector<uint32_t> barriers_;  // The site of each that the threadgroup has reached.
+  uint32_t firstSite_ = 0;
+  abi::Size3 groups_{};
+  bool groupsMayBeOrdered_ = false;
+  uint64_t actor_ = 0;  // The threadgroup's index, times 32, plus the SIMD-group's.
+  bool hasSoughtUninitialized_ = false;
+  std::vector<Doubt> doubts_;
 };
 
 }  // namespace ingot::runtime

@@ -3,9 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "hal/commands.hpp"
-#include "runtime/binding_table.hpp"
-#include "runtime/checks/race_detector.hpp"
+#include "runtime/checks/checked_dispatch.hpp"
 
 namespace ingot::runtime {
 
@@ -26,27 +24,15 @@ class Validator {
   void report();
 
  private:
-  struct Target {
-    std::string description;
-    uint64_t size = 0;
-  };
+  void watch(const hal::CommandList& list);
 
-  struct Checked {
-    std::shared_ptr<const Pipeline> pipeline;
-    std::unique_ptr<hal::Memory> memory;
-    abi::Validation* validation;
-    std::array<std::shared_ptr<Buffer>, abi::kBufferSlots> buffers;
-  };
+  // Kernels hold pointers to these.
+  std::vector<std::unique_ptr<CheckedDispatch>> dispatches_;
+  std::vector<Phase> phases_;
+  std::unique_ptr<Watcher> watcher_;
 
-  Target targetOf(const Checked& dispatch, uint32_t target) const;
-  void watchForRaces(const hal::CommandList& list);
-  Finding describe(const Checked& dispatch, const abi::CheckedAccess& access,
-                   const abi::BadAccess& bad) const;
-
-  std::vector<Checked> dispatches_;
   std::vector<std::shared_ptr<Buffer>> allocations_;  // Without the empty one.
   std::unique_ptr<hal::Memory> allocationList_;
-  std::unique_ptr<RaceDetector> races_;
 };
 
 }  // namespace ingot::runtime

@@ -57,6 +57,11 @@ Result<Texture::Ref> Texture::onBuffer(const TextureShape& shape, Swizzle swizzl
   return publish(shape, swizzle, {rows});
 }
 
+std::string Texture::describeForUser() const {
+  const std::string label = descriptor_->label();
+  return label.empty() ? shape_.describe() : fmt::format("\"{}\", {}", label, shape_.describe());
+}
+
 Status Texture::checkRanges(IndexRange levels, IndexRange slices) const {
   if (!isWithin(levels, shape_.levelCount)) {
     return invalid("{} levels from level {} are not among the {} of {}", levels.count, levels.first,

@@ -55,6 +55,9 @@ class Texture {
     return {size[0] * shape_.format->bytes(), size[1], size[2]};
   }
 
+  // With the label of its descriptor, if that has one.
+  std::string describeForUser() const;
+
   Status checkRanges(IndexRange levels, IndexRange slices) const;
 
  private:

@@ -104,6 +104,7 @@ TEST(ArgumentEncoder, DescriptorsGiveThePlainStructsLayout) {
 }
 
 TEST(ArgumentEncoder, MisuseIsReportedAndWritesNothing) {
+  expectFindings({"api-misuse"});
   MTL::Function* function = makeFunction(kSource, "plain");
   MTL::ArgumentEncoder* encoder = function->newArgumentEncoder(0)->autorelease();
   MTL::Buffer* arguments = newBufferFor(encoder);
@@ -122,6 +123,7 @@ TEST(ArgumentEncoder, MisuseIsReportedAndWritesNothing) {
 }
 
 TEST(ArgumentBuffer, BuffersBehindAddressesStayCoherentEvenUndeclared) {
+  SKIP_UNDER_CHECK("it drops accesses to undeclared buffers.");
   MTL::Buffer* from = makeBuffer<int>({1, 2, 3});
   MTL::Buffer* to = makeBuffer<int>({0, 0});
   const Plain plain{from->gpuAddress() + 4, to->gpuAddress(), 10};

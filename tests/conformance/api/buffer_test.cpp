@@ -63,6 +63,7 @@ TEST(Buffer, AnImpossibleOneIsNilAndSaysWhy) {
 }
 
 TEST(Buffer, ReadsPastTheEndGiveZeros) {
+  expectFindings({"out-of-bounds"});
   std::vector<uint32_t> out(8, 9);
   ASSERT_TRUE(run(kSource, "copy", threads(8, 8), std::vector<uint32_t>{1, 2, 3}, out));
   EXPECT_THAT(out, ElementsAre(1, 2, 3, 0, 0, 0, 0, 0));

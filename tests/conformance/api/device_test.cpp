@@ -29,6 +29,7 @@ TEST(Device, TheDefaultIsTheFirstOfAll) {
 }
 
 TEST(DeviceDeathTest, ABadSettingGivesNoDeviceAndSaysWhy) {
+  expectFindings({"api-misuse"});
   EXPECT_EXIT(exitWithDeviceCount("gpu"), testing::ExitedWithCode(0),
               "INGOT_DEVICE is \"gpu\": expected cpu, cuda or cuda:N");
   EXPECT_EXIT(exitWithDeviceCount("cuda:-1"), testing::ExitedWithCode(0), "expected cpu");

@@ -96,6 +96,7 @@ TEST(Tolerated, AnEmptyGridDoesNothing) {
 }
 
 TEST(Tolerated, AnArgumentThatTheSpecialisedKernelDoesNotUseMayBeUnbound) {
+  expectFindings({"api-misuse"});
   std::vector<uint32_t> out(1);
   ASSERT_TRUE(run(kSource, "optional", threads(1, 1), out, Constant(0, false)));
   EXPECT_THAT(out, ElementsAre(3));
@@ -105,6 +106,7 @@ TEST(Tolerated, AnArgumentThatTheSpecialisedKernelDoesNotUseMayBeUnbound) {
 }
 
 TEST(Tolerated, ZeroLengthBindings) {
+  expectFindings({"api-misuse"});
   MTL::Buffer* out = makeBuffer(std::vector<uint32_t>(3));
   const uint32_t none = 0;
   ASSERT_TRUE(compute([&](MTL::ComputeCommandEncoder* encoder) {
@@ -125,6 +127,7 @@ TEST(Tolerated, ZeroLengthBindings) {
 }
 
 TEST(Tolerated, ThreadgroupMemoryOfAnyLength) {
+  expectFindings({"api-misuse"});
   std::vector<uint32_t> out(3);
   ASSERT_TRUE(run(kSource, "share", groups(1, 3), out, 3U, GroupMemory{0, 3}, GroupMemory{1, 12}));
   EXPECT_THAT(out, ElementsAre(333, 222, 111));
@@ -136,6 +139,7 @@ TEST(Tolerated, ThreadgroupMemoryOfAnyLength) {
 }
 
 TEST(Misuse, ThreadgroupMemoryMissingOrOverTheLimit) {
+  expectFindings({"api-misuse"});
   const auto attempt = [](auto... memory) -> std::string {
     return run(kSource, "share", groups(1, 3), std::vector<uint32_t>(3), 3U, memory...).message();
   };
@@ -148,6 +152,7 @@ TEST(Misuse, ThreadgroupMemoryMissingOrOverTheLimit) {
 }
 
 TEST(Misuse, GridsOverTheLimits) {
+  expectFindings({"api-misuse"});
   const auto attempt = [](Grid grid) -> std::string { return run(kEmpty, "k", grid).message(); };
   EXPECT_THAT(attempt(groups(1, {33, 32})),
               HasSubstr("dispatchThreadgroups: a threadgroup of 33 x 32 x 1 has 1056 threads, over "
@@ -159,6 +164,7 @@ TEST(Misuse, GridsOverTheLimits) {
 }
 
 TEST(Misuse, BadBindings) {
+  expectFindings({"api-misuse"});
   MTL::Buffer* buffer = makeBuffer(std::vector<char>(16));
   buffer->setLabel(MTLSTR("small"));
   const std::vector<char> bytes(4097);
@@ -175,6 +181,7 @@ TEST(Misuse, BadBindings) {
 }
 
 TEST(Misuse, BadBlits) {
+  expectFindings({"api-misuse"});
   MTL::Buffer* buffer = makeBuffer(std::vector<char>(16));
   const auto attempt = [](auto encode) -> std::string {
     MTL::CommandBuffer* commands = queue()->commandBuffer();
@@ -192,6 +199,7 @@ TEST(Misuse, BadBlits) {
 }
 
 TEST(Misuse, FailsTheWholeCommandBufferAndSaysWhere) {
+  expectFindings({"api-misuse"});
   MTL::Buffer* buffer = makeBuffer<uint8_t>({1});
   MTL::CommandBuffer* commands = queue()->commandBuffer();
   commands->setLabel(MTLSTR("frame"));
@@ -213,6 +221,7 @@ TEST(Misuse, FailsTheWholeCommandBufferAndSaysWhere) {
 }
 
 TEST(Misuse, EncodersOutOfTurn) {
+  expectFindings({"api-misuse"});
   MTL::CommandBuffer* commands = queue()->commandBuffer();
   MTL::ComputeCommandEncoder* open = commands->computeCommandEncoder();
   EXPECT_THAT(finish(commands).message(), HasSubstr("commit: an encoder is still open"));

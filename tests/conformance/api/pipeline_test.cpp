@@ -46,6 +46,7 @@ TEST(Pipeline, ReportsItsLimits) {
 }
 
 TEST(Pipeline, HoldsDispatchesToItsDescriptor) {
+  expectFindings({"api-misuse"});
   MTL::ComputePipelineDescriptor* descriptor = describe("empty");
   descriptor->setMaxTotalThreadsPerThreadgroup(64);
   descriptor->setThreadGroupSizeIsMultipleOfThreadExecutionWidth(true);

@@ -94,6 +94,7 @@ TEST(Queue, HandlersRunInOrderOffThisThreadAndBeforeAWaitReturns) {
 }
 
 TEST(Queue, AFailedBufferStillRunsItsHandlers) {
+  expectFindings({"api-misuse"});
   MTL::CommandBuffer* commands = queue()->commandBuffer();
   commands->computeCommandEncoder();
   std::string seen;

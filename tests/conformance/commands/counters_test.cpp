@@ -97,6 +97,7 @@ TEST(CounterHeap, TimestampsFollowTheWorkAndResolveOnTheDevice) {
 }
 
 TEST(CounterHeap, BadArgumentsAreNamed) {
+  expectFindings({"api-misuse"});
   NS::Error* error = nullptr;
   EXPECT_EQ(makeHeap(4, &error, MTL4::CounterHeapTypeInvalid), nullptr);
   EXPECT_THAT(text(error), HasSubstr("type 0 is invalid"));
@@ -209,6 +210,7 @@ TEST(SampleBuffer, SamplesAtEveryKindOfBoundaryLieWithinTheCommandBuffer) {
 }
 
 TEST(SampleBuffer, AFailedCommandBufferLeavesTheErrorValue) {
+  expectFindings({"api-misuse"});
   MTL::CounterSampleBuffer* samples = makeSamples(2);
   const auto result = compute([&](MTL::ComputeCommandEncoder* encoder) {
     encoder->sampleCountersInBuffer(samples, 1, true);

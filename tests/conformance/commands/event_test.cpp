@@ -114,6 +114,7 @@ TEST(Event, KeepsOrderUnderCommitsFromManyThreads) {
 }
 
 TEST(Event, AFailedCommandBufferStillSignals) {
+  expectFindings({"api-misuse"});
   MTL::SharedEvent* event = makeEvent();
   MTL::CommandBuffer* commands = queue()->commandBuffer();
   MTL::BlitCommandEncoder* open = commands->blitCommandEncoder();
@@ -167,6 +168,7 @@ TEST(SharedEventListener, MaySignalTheEventThatAQueueWaitsFor) {
 }
 
 TEST(Fence, OrdersEncodersOverUntrackedMemory) {
+  expectFindings({"api-misuse"});
   MTL::Fence* fence = device()->newFence()->autorelease();
   MTL::Buffer* values =
       makeBuffer(std::vector<uint32_t>(4096), MTL::ResourceHazardTrackingModeUntracked);

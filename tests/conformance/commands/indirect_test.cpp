@@ -51,6 +51,7 @@ TEST(IndirectDispatch, KeepsItsPlaceAndTheBytesSetBeforeIt) {
 }
 
 TEST(IndirectDispatch, NamesTheCallThatFailsWhenItsTurnComes) {
+  expectFindings({"api-misuse"});
   MTL::Buffer* grid = words({UINT32_MAX, 1, 1, 1});
   const auto failure = [&](MTL::Buffer* arguments, size_t offset) {
     return std::string(compute([&](Encoder* encoder) {
@@ -102,6 +103,7 @@ TEST(IndirectCommandBuffer, HoldsGridsAndThreadgroupMemory) {
 }
 
 TEST(IndirectCommandBuffer, InheritsThePipelineAndTheBuffers) {
+  expectFindings({"api-misuse"});
   MTL::Buffer* values = words({0, 0, 0});
   MTL::IndirectCommandBuffer* commands = makeCommands(2, [](Descriptor* descriptor) {
     descriptor->setInheritPipelineState(true);
@@ -142,6 +144,7 @@ TEST(IndirectCommandBuffer, IsResetAndCopiedByTheHostAndByBlits) {
 }
 
 TEST(IndirectCommandBuffer, IsEncodedByAKernel) {
+  expectFindings({"api-misuse"});
   constexpr const char* kSource = R"(
     struct Plan {
       command_buffer commands [[id(0)]];
@@ -233,6 +236,7 @@ TEST(IndirectCommandBuffer, HoldsCommandsToItsDescriptor) {
 }
 
 TEST(IndirectCommandBuffer, RefusesBadRangesAndReleasedBuffers) {
+  expectFindings({"api-misuse"});
   MTL::Buffer* out = device()->newBuffer(4, 0);
   MTL::IndirectCommandBuffer* commands = appendingCommands(2, out);
   MTL::Buffer* range = words({1, 2});

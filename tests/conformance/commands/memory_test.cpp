@@ -186,6 +186,7 @@ TEST(ResidencySet, KeepsMemoryThatOnlyAPointerNamesUntilTheWorkEnds) {
 }
 
 TEST(UnretainedReferences, GiveAHeapItsBytesBackBeforeTheWorkEnds) {
+  expectFindings({"use-after-free"});
   for (const bool retains : {true, false}) {
     MTL::Heap* heap = makeHeap(256);
     MTL::Buffer* buffer = heap->newBuffer(4, kShared);
@@ -200,6 +201,7 @@ TEST(UnretainedReferences, GiveAHeapItsBytesBackBeforeTheWorkEnds) {
 }
 
 TEST(PurgeableState, VolatileContentsSurviveAndEmptyOnesCannotBeUsed) {
+  expectFindings({"api-misuse"});
   const auto append = [](MTL::Buffer* out) {
     MTL::CommandBuffer* commands = queue()->commandBuffer();
     encodeAppend(commands, out, 2);

@@ -208,6 +208,7 @@ TEST_F(Metal4, ACommandBufferBeginsAgainWhileItsLastCommitWaits) {
 }
 
 TEST_F(Metal4, FeedbackSpansTheBatchAndCarriesItsFirstError) {
+  expectFindings({"api-misuse"});
   MTL::Buffer* out = words({0});
   const Feedback first = commit({append(out, 1), append(out, 2)});
   EXPECT_EQ(first.error, "");
@@ -247,6 +248,7 @@ TEST_F(Metal4, ResidencySetsKeepWhatKernelsPointTo) {
 }
 
 TEST_F(Metal4, AnAllocatorServesOneCommandBufferAtATime) {
+  expectFindings({"api-misuse"});
   MTL4::CommandBuffer* open = device()->newCommandBuffer()->autorelease();
   open->beginCommandBuffer(allocator);
   EXPECT_THAT(errorOf([](Encoder*) {}), HasSubstr("the allocator serves another command buffer"));
@@ -260,6 +262,7 @@ TEST_F(Metal4, AnAllocatorServesOneCommandBufferAtATime) {
 }
 
 TEST_F(Metal4, RefusesBadBindings) {
+  expectFindings({"api-misuse"});
   const auto dispatchWith = [&](MTL::GPUAddress address) {
     return errorOf([&](Encoder* encoder) {
       table->setAddress(address, 0);

@@ -60,6 +60,7 @@ class StageBindings : public testing::Test {
 };
 
 TEST_F(StageBindings, StridesComeWithEveryKindOfBinding) {
+  expectFindings({"api-misuse"});
   ASSERT_TRUE(run([&](Encoder* encoder) { encoder->setBuffer(elements, 4, 8, 0); }));
   EXPECT_THAT(wordsOf(out), ElementsAre(1, 3, 5));
   ASSERT_TRUE(run([&](Encoder* encoder) { encoder->setBytes(elements->contents(), 64, 12, 0); }));

@@ -219,6 +219,7 @@ TEST(Coherence, WhatASystemCallWritesIsSeen) {
 }
 
 TEST(Coherence, BuffersThatOnlyAPointerReachesAreKeptToo) {
+  SKIP_UNDER_CHECK("it drops accesses to undeclared buffers.");
   std::vector<MTL::Buffer*> buffers(100);
   for (size_t i = 0; i < buffers.size(); ++i) {
     buffers[i] = zeros(300);
@@ -255,6 +256,7 @@ TEST(Coherence, NoCopyBuffersMayOverlap) {
 }
 
 TEST(Coherence, NoCopyBuffersMayMapFiles) {
+  SKIP_UNDER_CHECK("it drops accesses to undeclared buffers.");
   const int file = memfd_create("coherence", 0);
   const std::vector<uint8_t> sevens(kPage, 7);
   ASSERT_EQ(write(file, sevens.data(), kPage), static_cast<ssize_t>(kPage));

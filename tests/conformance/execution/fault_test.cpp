@@ -44,6 +44,7 @@ MTL::CommandBuffer* dispatch(const char* kernel, uint64_t address = 0) {
 [[noreturn]] void exitWith(bool success) { std::_Exit(success ? 0 : 1); }
 
 TEST(Faults, AWildPointerFailsItsCommandBuffer) {
+  SKIP_UNDER_CHECK("it drops the faulting access.");
   if (isGpu()) {
     EXPECT_EXIT(exitWith(dispatch("wild", 64)->error() != nullptr && !deviceWorks()),
                 testing::ExitedWithCode(0), "kernel wild.*the device is lost");
@@ -60,6 +61,7 @@ TEST(Faults, AWildPointerFailsItsCommandBuffer) {
 }
 
 TEST(Faults, ARunawayStoreSparesTheHostsHeap) {
+  SKIP_UNDER_CHECK("it drops the faulting access.");
   if (isGpu()) GTEST_SKIP() << "A GPU cannot reach the heap.";
   EXPECT_EXIT(
       {
@@ -114,6 +116,7 @@ void faultAroundAHostHandler() {
 }
 
 TEST(Faults, TheHostsOwnHandlersAndCrashesAreItsOwn) {
+  SKIP_UNDER_CHECK("it drops the faulting access.");
   if (isGpu()) GTEST_SKIP() << "A GPU raises no signals.";
   EXPECT_EXIT(faultAroundAHostHandler(), testing::KilledBySignal(SIGSEGV),
               "kernel wild accessed.*the host's handler ran");

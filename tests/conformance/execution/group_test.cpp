@@ -41,6 +41,7 @@ TEST(GroupMemory, EachGroupHasItsOwn) {
 }
 
 TEST(GroupMemory, VariablesAndArgumentsDoNotOverlap) {
+  expectFindings({"api-misuse"});
   Values out(64);
   ASSERT_TRUE(run(R"(
     kernel void k(device uint* out, threadgroup uchar* bytes [[threadgroup(0)]],

@@ -194,16 +194,19 @@ TEST(SimdGroup, AllLanes) {
 }
 
 TEST(SimdGroup, PartOfASimdGroup) {
+  expectFindings({"inactive-lane"});
   expectEveryFunction({"RECORD(0)", 1, [](int, int) { return onlyIf(true); }, 108, 45});
   expectResults({"RECORD(0)", 1, [](int, int) { return onlyIf(true); }, 90, 45}, kOneOfEachKind);
 }
 
 TEST(SimdGroup, InABranch) {
+  expectFindings({"inactive-lane"});
   expectEveryFunction(
       {"if (v % 3 != 0) RECORD(0)", 1, [](int t, int) { return onlyIf(valueOf(t) % 3 != 0); }});
 }
 
 TEST(SimdGroup, InALoopThatLanesLeaveAtDifferentTimes) {
+  expectFindings({"inactive-lane"});
   expectEveryFunction({"for (int i = 0; i < (v & 3); ++i) RECORD(i)", 3,
                        [](int t, int i) { return onlyIf(i < (valueOf(t) & 3)); }, 50});
 }

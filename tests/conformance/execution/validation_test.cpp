@@ -34,6 +34,7 @@ MTL::Buffer* labelled(const char* label, const std::vector<int>& values) {
 }
 
 TEST(ShaderValidation, AWritePastTheEndIsDroppedAndNamed) {
+  SKIP_UNDER_CHECK("it takes the findings from stderr.");
   const char* source = R"(void put(device int* row, uint i) {
                             row[i] = 7;
                           }
@@ -57,6 +58,7 @@ TEST(ShaderValidation, AWritePastTheEndIsDroppedAndNamed) {
 }
 
 TEST(ShaderValidation, ABadReadGivesZero) {
+  SKIP_UNDER_CHECK("it takes the findings from stderr.");
   MTL::Buffer* out = makeBuffer<int>({9, 9, 9});
   EXPECT_THAT(
       findings(
@@ -69,6 +71,7 @@ TEST(ShaderValidation, ABadReadGivesZero) {
 }
 
 TEST(ShaderValidation, APointerKeepsItsBufferThroughChoicesAndLoops) {
+  SKIP_UNDER_CHECK("it takes the findings from stderr.");
   const char* source =
       R"(kernel void k(device int* out, device int* other, uint i [[thread_position_in_grid]]) {
                             device int* p = i % 2 == 0 ? out : other;
@@ -81,6 +84,7 @@ TEST(ShaderValidation, APointerKeepsItsBufferThroughChoicesAndLoops) {
 }
 
 TEST(ShaderValidation, CoversThreadgroupPrivateAndSetBytes) {
+  SKIP_UNDER_CHECK("it takes the findings from stderr.");
   const auto check = [](const std::string& array, size_t threads) {
     return findings(
         R"(kernel void k(device int* out, constant int* bytes, threadgroup int* given, uint i [[thread_position_in_grid]]) {
@@ -101,12 +105,13 @@ TEST(ShaderValidation, CoversThreadgroupPrivateAndSetBytes) {
                                       {"own", "a private array (16 bytes)"},
                                       {"bytes", "the 16 bytes that were set at index 1"}}) {
     EXPECT_EQ(check(array, 4), "");
-    EXPECT_THAT(check(array, 7), AllOf(HasSubstr(target), HasSubstr("program_source:6"),
-                                       HasSubstr("and in 2 more")));
+    EXPECT_THAT(check(array, 7),
+                AllOf(HasSubstr(target), HasSubstr("program_source:6"), HasSubstr("seen 3 times")));
   }
 }
 
 TEST(ShaderValidation, PointersInBuffersNeedResidencyAndKeepToTheirBounds) {
+  SKIP_UNDER_CHECK("it takes the findings from stderr.");
   const char* source = R"(struct Rows { device int* row; };
                           kernel void k(constant Rows& rows, uint i [[thread_position_in_grid]]) { rows.row[i] += 1; })";
   MTL::Buffer* row = labelled("row", {0, 0});

@@ -123,6 +123,7 @@ TEST(FunctionConstants, GateArguments) {
 }
 
 TEST(Bindings, MayBeAtProgramScope) {
+  expectFindings({"api-misuse"});
   std::vector<int> out(2);
   const std::vector<int> in{3, 4};
   constexpr auto kSource = R"(

@@ -103,6 +103,7 @@ TEST(Math, PreciseFunctionsAreWithinTheirBounds) {
 }
 
 TEST(Math, FastFunctionsAreWithinTheirBounds) {
+  expectFindings({"large-tanh"});
   testFunctions({{"exp(x)", OF(std::exp(x)), -87, 88, 3, 2},
                  {"exp2(x)", OF(std::exp2(x)), -126, 127.9, 3},
                  {"exp10(x)", OF(std::pow(10, x)), -37, 38, 3, 5},

@@ -26,6 +26,7 @@ void expectDefaults(const MTL::ComputePipelineDescriptor* descriptor) {
 }
 
 TEST(PipelineDescriptor, DispatchesAreHeldToTheSizeThatTheKernelRequires) {
+  expectFindings({"api-misuse"});
   constexpr const char* kFixed = R"(
     [[required_threads_per_threadgroup(8, 4)]]
     kernel void k(device uint* v, uint i [[thread_index_in_threadgroup]]) { v[i] = i; })";
@@ -120,6 +121,7 @@ TEST(PipelineDescriptor, TheStateReportsWhatItWasMadeWith) {
 }
 
 TEST(PipelineDescriptor, ALibraryCanRequireAGroupSize) {
+  expectFindings({"api-misuse"});
   auto* options = make<MTL::CompileOptions>();
   options->setRequiredThreadsPerThreadgroup({32, 1, 1});
   std::vector<int> values{1};

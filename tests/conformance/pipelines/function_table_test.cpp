@@ -157,6 +157,7 @@ TEST_F(FunctionTable, WorksInAnArgumentBuffer) {
 }
 
 TEST_F(FunctionTable, ABadCallFailsTheCommandBuffer) {
+  expectFindings({"api-misuse"});
   auto* state = build(describe(kernel("byValue"), {visible("twice"), visible("other")}));
   MTL::VisibleFunctionTable* table = tableOf(state, {"twice", nullptr, "other"});
   for (const int entry : {1, 2, 3}) {  // Null, of another type, and past the end.

@@ -85,6 +85,7 @@ MTL4::LibraryDescriptor* dynamicSource(const char* source) {
 }
 
 TEST(Metal4Compiler, MakesAPipelineAsItsDescriptorSays) {
+  expectFindings({"api-misuse"});
   MTL4::ComputePipelineDescriptor* descriptor =
       pipelineOf(specialized(specialized(named("affine"), 0, 3), 1, 100));
   auto* options = make<MTL4::PipelineOptions>();

@@ -233,6 +233,7 @@ TEST(AccelerationStructures, MayBeEmptyOrDegenerate) {
 }
 
 TEST(AccelerationStructures, ErrorsNameTheCause) {
+  expectFindings({"api-misuse"});
   const auto refusal = [](const NS::Object* geometry) {
     return commands::complaintOf(
         [&] { EXPECT_EQ(device()->newAccelerationStructure(primitives({geometry})), nullptr); });

@@ -179,6 +179,7 @@ TEST(Textures, AreReflected) {
 }
 
 TEST(TextureErrors, NameTheValues) {
+  expectFindings({"api-misuse"});
   const auto refusal = [](const MTL::TextureDescriptor* descriptor) {
     return complaintOf([&] { EXPECT_EQ(device()->newTexture(descriptor), nullptr); });
   };
@@ -208,6 +209,7 @@ TEST(TextureErrors, NameTheValues) {
 }
 
 TEST(TextureErrors, ADispatchNeedsTheDeclaredType) {
+  expectFindings({"api-misuse", "out-of-bounds"});
   auto* pipeline = makePipeline(
       "kernel void k(texture2d<uint, access::write> image) { image.write(1, uint2(0)); }", "k");
   const auto failure = [&](const std::vector<const MTL::Texture*>& textures) {

@@ -36,6 +36,7 @@ TEST(Sampling, AddressModesAreTheSameInConstexprAndHostSamplers) {
 }
 
 TEST(Sampling, FiltersOffsetsGathersAndReductions) {
+  expectFindings({"out-of-bounds"});
   EXPECT_THAT(evaluate("texture2d<float> t", R"(
       constexpr sampler s(coord::pixel, filter::linear);
       put(t.sample(s, float2(1.75, 1)).x);
@@ -141,6 +142,7 @@ TEST(TextureAtomics, CountEveryThread) {
 }
 
 TEST(Imageblocks, HoldATileThatIsWrittenWhole) {
+  expectFindings({"api-misuse"});
   auto* pipeline = makePipeline(R"(
     struct Pixel { float value; half2 other; };
     kernel void k(imageblock<Pixel> block, texture2d<float, access::write> out, threadgroup float* own,

@@ -15,6 +15,11 @@ class Texture final : public Implements<MTL::Texture, Buffer> {
         texels(std::move(texels)),
         fields(fields) {}
 
+  void setLabel(const NS::String* text) override {
+    Buffer::setLabel(text);
+    texels->descriptor()->setLabel(textOf(text));
+  }
+
   const runtime::Texture::Ref texels;
   const TextureFields fields;
 

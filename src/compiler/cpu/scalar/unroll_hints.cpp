@@ -3,7 +3,7 @@
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
-#include "compiler/ir/intrinsics.hpp"
+#include "compiler/ir/checked_pointer.hpp"
 #include "compiler/ir/loop_facts.hpp"
 
 namespace ingot::compiler {
@@ -21,6 +21,8 @@ bool walksOwnBytes(Instruction& instruction, const Loop& loop, LoopFacts& facts)
       getLoadStoreAddressSpace(&instruction) == kThreadSpace) {
     return false;
   }
+  if (const auto checked = CheckedPointer::of(pointer))
+    pointer = (*checked)[CheckedPointer::kPointer];
   const auto* walk = dyn_cast<SCEVAddRecExpr>(facts.evolution.getSCEV(pointer));
   if (walk == nullptr || walk->getLoop() != &loop) return false;
   const auto* step = dyn_cast<SCEVConstant>(walk->getStepRecurrence(facts.evolution));

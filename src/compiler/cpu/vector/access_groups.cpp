@@ -1,6 +1,6 @@
 #include "compiler/cpu/vector/access_groups.hpp"
 
-#include "compiler/ir/intrinsics.hpp"
+#include <llvm/IR/InstIterator.h>
 
 namespace ingot::compiler {
 
@@ -25,8 +25,8 @@ bool mayOverlap(const Instruction& access, const Instruction& other) {
 
 class Grouper {
  public:
-  Grouper(ScalarEvolution& evolution, const Uniformity& uniformity)
-      : evolution_(evolution), uniformity_(uniformity) {}
+  Grouper(ScalarEvolution& evolution, const Uniformity& uniformity, const Guards& guards)
+      : evolution_(evolution), uniformity_(uniformity), guards_(guards) {}
 
   void visit(Instruction& instruction) {
     if (!instruction.mayReadOrWriteMemory()) return;
@@ -48,11 +48,16 @@ class Grouper {
   size_t join(Instruction& instruction) {
     const unsigned size =
         instruction.getDataLayout().getTypeStoreSize(getLoadStoreType(&instruction));
+    std::optional<Guard> guard;
+    if (const auto found = guards_.find(&instruction); found != guards_.end())
+      guard = found->second;
     for (const size_t index : reverse(open_)) {
       AccessGroup& group = groups_[index];
+      const std::optional<Guard>& theirs = group.members.front().guard;
+      if (guard && theirs ? !guard->check.isAkinTo(theirs->check) : guard || theirs) continue;
       const auto offset = distance(*group.anchor, instruction);
       if (!offset) continue;
-      const Access access{&instruction, *offset, size};
+      const Access access{&instruction, *offset, size, guard};
       if (isa<StoreInst>(instruction) && overlapsMember(group, access)) continue;
       group.members.insert(
           partition_point(group.members, [&](const Access& a) { return a.offset <= *offset; }),
@@ -65,7 +70,7 @@ class Grouper {
     }
     if (open_.size() == kMaxOpenGroups) open_.erase(open_.begin());
     open_.push_back(groups_.size());
-    groups_.push_back({&instruction, {{&instruction, 0, size}}});
+    groups_.push_back({&instruction, {{&instruction, 0, size, guard}}});
     return open_.back();
   }
 
@@ -90,14 +95,47 @@ class Grouper {
 
   ScalarEvolution& evolution_;
   const Uniformity& uniformity_;
+  const Guards& guards_;
   std::vector<AccessGroup> groups_;
   SmallVector<size_t> open_;
 };
 
+// False if the pointer has any use but a plain access, in the check's block, at a fixed distance.
+bool collectGuards(Value& pointer, Guard guard, Guards& found) {
+  return !pointer.use_empty() && all_of(pointer.users(), [&](User* user) {
+    auto& instruction = *cast<Instruction>(user);
+    if (instruction.getParent() != guard.check.call().getParent()) return false;
+    if (auto* step = dyn_cast<GetElementPtrInst>(user)) {
+      APInt distance(64, 0);
+      return step->accumulateConstantOffset(step->getDataLayout(), distance) &&
+             collectGuards(*step, {guard.check, guard.offset + distance.getSExtValue()}, found);
+    }
+    found.try_emplace(&instruction, guard);
+    return getLoadStorePointerOperand(user) == &pointer && !instruction.isAtomic();
+  });
+}
+
 }  // namespace
 
-std::vector<AccessGroup> findAccessGroups(Function& function, LoopFacts& facts) {
-  Grouper grouper(facts.evolution, facts.uniformity);
+Guards takeGuards(Function& function) {
+  Guards guards;
+  std::optional<Uniformity> uniformity;
+  for (Instruction& instruction : instructions(function)) {
+    const auto check = CheckedPointer::of(&instruction);
+    if (!check) continue;
+    if (!uniformity) uniformity.emplace(function);
+    Value* pointer = (*check)[CheckedPointer::kPointer];
+    Guards found;
+    if (uniformity->isUniform(pointer) || !collectGuards(instruction, {*check, 0}, found)) continue;
+    guards.insert_range(found);
+    instruction.replaceAllUsesWith(pointer);
+  }
+  return guards;
+}
+
+std::vector<AccessGroup> findAccessGroups(Function& function, LoopFacts& facts,
+                                          const Guards& guards) {
+  Grouper grouper(facts.evolution, facts.uniformity, guards);
   for (BasicBlock& block : function) {
     for (Instruction& instruction : block) grouper.visit(instruction);
     grouper.endBlock();

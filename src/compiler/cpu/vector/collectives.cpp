@@ -82,20 +82,6 @@ Value* multiplyMatrices(LaneBuilder& builder, CallInst& source) {
   return result;
 }
 
-Value* observe(LaneBuilder& builder, CallInst& source) {
-  SmallVector<Value*> arguments;
-  for (unsigned i = 0; i < 4; ++i) arguments.push_back(builder.scalar(source.getArgOperand(i)));
-  arguments.push_back(builder.mask());
-  for (const unsigned slot : {0, 1}) {
-    arguments.push_back(builder.stackSlot(slot));
-    builder.CreateAlignedStore(builder.wide(source.getArgOperand(4 + slot)), arguments.back(),
-                               Align(8));
-  }
-  const auto types = map_to_vector(arguments, [](const Value* value) { return value->getType(); });
-  return builder.CreateCall(FunctionType::get(builder.getVoidTy(), types, false),
-                            builder.CreateLoad(builder.getPtrTy(), arguments[0]), arguments);
-}
-
 }  // namespace
 
 Value* reduceLanes(LaneBuilder& builder, Reduction reduction, Value* vector) {
@@ -119,7 +105,6 @@ Value* widenCollective(LaneBuilder& builder, CallInst& source) {
     case Op::ScanFloat: return scan(builder, reduction(), operand(1));
     case Op::Shuffle: return shuffle(builder, source);
     case Op::MatrixMultiply: return multiplyMatrices(builder, source);
-    case Op::Observe: return observe(builder, source);
     default: llvm_unreachable("not a collective operation with a result");
   }
 }

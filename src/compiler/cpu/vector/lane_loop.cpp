@@ -94,6 +94,8 @@ class LaneLoop {
     builder_.SetInsertPoint(after);
   }
 
+  Value* lane() const { return lane_; }
+
   // The current lane's copy of a prepared value.
   Value* get(Value* source) {
     if (isComputed(source)) return builder_.atLane(source, lane_, cache_);
@@ -147,38 +149,52 @@ class LaneLoop {
 
 }  // namespace
 
-Value* runLaneByLane(LaneBuilder& builder, Instruction& source) {
-  const bool isUsed = !source.use_empty();
+LaneBuilder::Values forEachLane(LaneBuilder& builder, ArrayRef<Value*> inputs,
+                                function_ref<LaneBuilder::Values(const Lane&)> body) {
   LaneLoop loop(builder);
-  for (Value* operand : source.operands()) loop.prepare(operand);
+  for (Value* input : inputs) loop.prepare(input);
+  LaneBuilder::Values results;
   loop.build([&] {
-    Instruction* copy = builder.insertCopy(source, [&](Value* value) { return loop.get(value); });
-    if (isUsed) loop.keepResult(copy);
-    relaxGroupAtomic(copy);
+    results = body({loop.lane(), [&](Value* source) { return loop.get(source); }});
+    for (Value* result : results) loop.keepResult(result);
   });
-  return isUsed ? loop.readResult(source.getType()) : nullptr;
+  for (Value*& result : results) result = loop.readResult(result->getType());
+  return results;
 }
 
-LaneBuilder::Values runLaneByLane(LaneBuilder& builder, ArrayRef<Access> accesses, Value* anchor) {
+Value* runLaneByLane(LaneBuilder& builder, Instruction& source) {
+  Instruction* copy = nullptr;
+  const auto results =
+      forEachLane(builder, to_vector(source.operand_values()), [&](const Lane& lane) {
+        copy = builder.insertCopy(source, lane.valueOf);
+        return LaneBuilder::Values(source.use_empty() ? 0 : 1, copy);
+      });
+  relaxGroupAtomic(copy);
+  return results.empty() ? nullptr : results.front();
+}
+
+LaneBuilder::Values runLaneByLane(LaneBuilder& builder, ArrayRef<Access> accesses,
+                                  ArrayRef<Value*> inputs,
+                                  function_ref<Value*(const Access&, const Lane&)> addressOf) {
   const bool isStore = isa<StoreInst>(accesses.front().instruction);
-  LaneLoop loop(builder);
-  loop.prepare(anchor);
+  LaneBuilder::Values needed(inputs);
   if (isStore) {
-    for (const Access& store : accesses) loop.prepare(store.instruction->getOperand(0));
+    for (const Access& store : accesses) needed.push_back(store.instruction->getOperand(0));
   }
-  loop.build([&] {
-    for (const auto& [instruction, offset, size] : accesses) {
-      Value* address = builder.CreatePtrAdd(loop.get(anchor), builder.getInt64(offset));
+  return forEachLane(builder, needed, [&](const Lane& lane) {
+    LaneBuilder::Values loaded;
+    for (const Access& access : accesses) {
+      Value* address = addressOf(access, lane);
       if (isStore) {
-        builder.CreateAlignedStore(loop.get(instruction->getOperand(0)), address, Align(1));
+        builder.CreateAlignedStore(lane.valueOf(access.instruction->getOperand(0)), address,
+                                   Align(1));
       } else {
-        loop.keepResult(builder.CreateAlignedLoad(instruction->getType(), address, Align(1)));
+        loaded.push_back(
+            builder.CreateAlignedLoad(access.instruction->getType(), address, Align(1)));
       }
     }
+    return loaded;
   });
-  if (isStore) return {};
-  return map_to_vector(
-      accesses, [&](const Access& load) { return loop.readResult(load.instruction->getType()); });
 }
 
 }  // namespace ingot::compiler

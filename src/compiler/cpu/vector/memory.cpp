@@ -2,6 +2,7 @@
 
 #include "abi/host_entry.hpp"
 #include "compiler/cpu/scalar/private_memory.hpp"
+#include "compiler/cpu/vector/checks.hpp"
 #include "compiler/cpu/vector/collectives.hpp"
 #include "compiler/cpu/vector/lane_loop.hpp"
 #include "compiler/cpu/vector/runs.hpp"
@@ -136,7 +137,12 @@ class GroupEmitter {
     return results;
   }
 
-  Values laneByLane() { return runLaneByLane(builder_, members_, addresses_.source()); }
+  Values laneByLane() {
+    Value* anchor = addresses_.source();
+    return runLaneByLane(builder_, members_, anchor, [&](const Access& access, const Lane& lane) {
+      return builder_.CreatePtrAdd(lane.valueOf(anchor), builder_.getInt64(access.offset));
+    });
+  }
 
   LaneBuilder& builder_;
   ArrayRef<Access> members_;
@@ -164,7 +170,8 @@ std::optional<Reduction> reductionOf(const AtomicRMWInst& update) {
 }  // namespace
 
 void widenAccessGroup(LaneBuilder& builder, const AccessGroup& group, bool isOneOfMany) {
-  const Values results = GroupEmitter(builder, group).emit(isOneOfMany);
+  const auto perform = [&] { return GroupEmitter(builder, group).emit(isOneOfMany); };
+  const Values results = group.isGuarded() ? guardAccessGroup(builder, group, perform) : perform();
   for (const auto [member, result] : zip(group.members, results)) {
     builder.define(member.instruction, result);
   }

@@ -5,6 +5,7 @@
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "compiler/cpu/vector/arithmetic.hpp"
+#include "compiler/cpu/vector/checks.hpp"
 #include "compiler/cpu/vector/collectives.hpp"
 #include "compiler/cpu/vector/lane_loop.hpp"
 #include "compiler/cpu/vector/memory.hpp"
@@ -23,14 +24,16 @@ constexpr size_t kManyGroups = 100;
 class Vectorizer {
  public:
   Vectorizer(Function& source, Function& target)
-      : facts_(source),
+      : guards_(takeGuards(source)),
+        facts_(source),
         patterns_(source, facts_.uniformity),
         schedule_(facts_.dominators, facts_.loops, facts_.uniformity),
-        groups_(findAccessGroups(source, facts_)),
+        groups_(findAccessGroups(source, facts_, guards_)),
         builder_(target, facts_.uniformity, patterns_) {
     for (const AccessGroup& group : groups_) {
       for (const Access& member : group.members) groupOf_[member.instruction] = &group;
     }
+    for (const Guard& guard : guards_.values()) takenChecks_.insert(&guard.check.call());
   }
 
   void run(Value* entryMask) {
@@ -94,12 +97,17 @@ class Vectorizer {
     const auto op = opOf(&source);
     const auto* intrinsic = dyn_cast<IntrinsicInst>(&source);
     if (op == Op::SimdBarrier || builder_.pattern(&source) != nullptr ||
+        takenChecks_.contains(&source) ||
         (intrinsic != nullptr && intrinsic->isAssumeLikeIntrinsic() && source.use_empty())) {
       return;
     }
     if (const AccessGroup* group = groupOf_.lookup(&source)) {
       if (group->anchor == &source)
         widenAccessGroup(builder_, *group, groups_.size() > kManyGroups);
+    } else if (const auto check = CheckedPointer::of(&source)) {
+      builder_.define(&source, widenCheckedPointer(builder_, *check));
+    } else if (op == Op::Observe) {
+      widenObservation(builder_, cast<CallInst>(source));
     } else if (op == Op::Never) {
       builder_.define(&source, builder_.getFalse());
     } else if (op && op != Op::Barrier) {
@@ -192,11 +200,13 @@ class Vectorizer {
     builder_.CreateStore(joinsOthers ? builder_.CreateOr(load(arrivals), mask) : mask, arrivals);
   }
 
+  Guards guards_;
   LoopFacts facts_;
   LanePatterns patterns_;
   Schedule schedule_;
   std::vector<AccessGroup> groups_;
   DenseMap<const Instruction*, const AccessGroup*> groupOf_;
+  DenseSet<const Instruction*> takenChecks_;
   LaneBuilder builder_;
   std::vector<Block> blocks_;  // In the schedule's order.
   DenseMap<const PHINode*, AllocaInst*> phis_;

@@ -1,11 +1,12 @@
 #include "compiler/passes/validation/access_checks.hpp"
 
-#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/passes/validation/first_failure.hpp"
+#include "compiler/passes/validation/memory_accesses.hpp"
 #include "compiler/passes/validation/observation.hpp"
 
 namespace ingot::compiler {
@@ -13,68 +14,6 @@ namespace ingot::compiler {
 using namespace llvm;
 
 namespace {
-
-// A thread's first bad access. It stays in registers, so that a check costs little code.
-class FirstFailure {
- public:
-  explicit FirstFailure(Function& kernel) {
-    IRBuilder<> builder(&kernel.getEntryBlock().front());
-    for (auto [variable, bits] : zip(variables_, std::array{32, 32, 64, 64})) {
-      variable = builder.CreateAlloca(builder.getIntNTy(bits));
-      builder.CreateStore(builder.getIntN(bits, 0), variable);
-    }
-  }
-
-  void note(IRBuilder<>& builder, uint32_t number, Bounds bounds, Value* bytes) const {
-    Value* isFirst = builder.CreateIsNull(load(builder, kNumber));
-    const std::array<Value*, 4> values{builder.getInt32(number), bounds[Bounds::kTarget],
-                                       bounds[Bounds::kOffset], bytes};
-    for (const Field field : {kNumber, kTarget, kOffset, kBytes})
-      builder.CreateStore(builder.CreateSelect(isFirst, values[field], load(builder, field)),
-                          variables_[field]);
-  }
-
-  void reportBefore(Instruction* exit) const {
-    using abi::BadAccess;
-    IRBuilder<> builder(exit);
-    const auto onlyIf = [&](Value* condition) {
-      builder.SetInsertPoint(SplitBlockAndInsertIfThen(condition, builder.GetInsertPoint(), false));
-    };
-    Value* number = load(builder, kNumber);
-    onlyIf(builder.CreateIsNotNull(number));
-    Value* start = builder.CreateMul(builder.CreateZExt(number, builder.getInt64Ty()),
-                                     builder.getInt64(sizeof(BadAccess)));
-    Value* record = builder.CreatePtrAdd(
-        emitOp(builder, Op::Validation),
-        builder.CreateAdd(start, builder.getInt64(sizeof(abi::Validation) - sizeof(BadAccess))));
-    static_assert(offsetof(BadAccess, threads) == 0);
-    onlyIf(builder.CreateIsNull(builder.CreateAtomicRMW(
-        AtomicRMWInst::Add, record, builder.getInt32(1), {}, AtomicOrdering::Monotonic)));
-    const auto store = [&](size_t offset, Value* value) {
-      builder.CreateStore(value, builder.CreatePtrAdd(record, builder.getInt64(offset)));
-    };
-    store(offsetof(BadAccess, target), load(builder, kTarget));
-    store(offsetof(BadAccess, offset), load(builder, kOffset));
-    store(offsetof(BadAccess, bytes), load(builder, kBytes));
-    for (uint32_t axis = 0; axis < 3; ++axis) {
-      const size_t step = axis * sizeof(uint32_t);
-      store(offsetof(BadAccess, thread) + step,
-            emitOp(builder, Op::ThreadInGroup, builder.getInt32(axis)));
-      store(offsetof(BadAccess, group) + step,
-            emitOp(builder, Op::GroupInGrid, builder.getInt32(axis)));
-    }
-  }
-
- private:
-  // Accesses are numbered from 1.
-  enum Field { kNumber, kTarget, kOffset, kBytes };
-
-  Value* load(IRBuilder<>& builder, Field field) const {
-    return builder.CreateLoad(variables_[field]->getAllocatedType(), variables_[field]);
-  }
-
-  std::array<AllocaInst*, 4> variables_{};
-};
 
 // Returns the end of the block that runs in the instruction's place.
 Instruction* guard(Instruction& instruction, Value* isAllowed) {
@@ -97,40 +36,130 @@ Instruction* guard(Instruction& instruction, Value* isAllowed) {
   return refused;
 }
 
-}  // namespace
+Use& pointerUse(const MemoryAccess& access) {
+  Instruction& instruction = *access.instruction;
+  const bool isSecond =
+      isa<StoreInst>(instruction) || (isa<MemTransferInst>(instruction) && !access.site.isWrite);
+  return instruction.getOperandUse(isSecond ? 1 : 0);
+}
 
-abi::Checks checkAccesses(Function& kernel, bool isObserved) {
-  abi::Checks checks;
-  const auto suspects = isObserved ? traceInactiveLanes(kernel) : SmallVector<SuspectUse>();
-  PointerBounds pointers(kernel, checks.variables);
-  std::vector<MemoryAccess> accesses = accessesOf(kernel);
-  for (MemoryAccess& access : accesses) access.bounds = pointers.of(access.pointer);
+class Instrumenter {
+ public:
+  Instrumenter(Function& kernel, abi::Checks& checks, bool isVectorized)
+      : kernel_(kernel),
+        sites_(checks.sites),
+        pointers_(kernel, checks.variables),
+        isVectorized_(isVectorized) {}
 
-  const FirstFailure failure(kernel);
-  for (const MemoryAccess& access : accesses) {
-    if (!access.bounds) continue;
+  void run(bool isObserved) {
+    std::vector<MemoryAccess> accesses = accessesOf(kernel_, isObserved);
+    for (MemoryAccess& access : accesses) access.bounds = pointers_.of(access.pointer);
+    FirstFailure failure(kernel_);
+    for (auto [index, access] : enumerate(accesses)) {
+      Instruction* refused = addGuard(access, failure);
+      if (refused != nullptr && isa<MemTransferInst>(access.instruction) && !access.site.isWrite)
+        clearInstead(refused, accesses[index - 1]);
+    }
+    // A write is observed last of all before it happens, and so after a copy's read.
+    for (MemoryAccess& access : reverse(accesses)) addCall(access);
+    for (CallInst* note : callsTo(kernel_, Op::Note)) checkTexel(*note, failure);
+    failure.reportAtExits();
+  }
+
+ private:
+  uint32_t add(const abi::Site& site) {
+    sites_.push_back(site);
+    return sites_.size() - 1;
+  }
+
+  bool takesCheckedPointer(const MemoryAccess& access) const {
+    const auto* bytes = dyn_cast<ConstantInt>(access.bytes);
+    return isVectorized_ && bytes != nullptr && !bytes->isZero() &&
+           bytes->getZExtValue() <= abi::kMaxVettedBytes &&
+           access.pointer->getType()->getPointerAddressSpace() != kThreadSpace;
+  }
+
+  static Value* limitOf(const MemoryAccess& access, Bounds bounds) {
+    return bounds[access.site.isWrite ? Bounds::kWritable : Bounds::kReadable];
+  }
+
+  // Null if it needs no branch.
+  Instruction* addGuard(MemoryAccess& access, FirstFailure& failure) {
+    if (!access.bounds) return nullptr;
     Bounds bounds = *access.bounds;
     IRBuilder<> builder(access.instruction);
     Value* bytes = builder.CreateZExt(access.bytes, builder.getInt64Ty());
-    Value* limit = bounds[access.isWrite ? Bounds::kWritable : Bounds::kReadable];
+    Value* limit = limitOf(access, bounds);
     Value* isAllowed = builder.CreateAnd(
         builder.CreateICmpULE(bytes, limit),
         builder.CreateICmpULE(bounds[Bounds::kOffset], builder.CreateSub(limit, bytes)));
     if (!isa<Constant>(bytes)) isAllowed = builder.CreateOr(isAllowed, builder.CreateIsNull(bytes));
-    if (isAllowed == builder.getTrue()) continue;
+    if (isAllowed == builder.getTrue()) access.bounds.reset();
+    if (!access.bounds || takesCheckedPointer(access)) return nullptr;
 
-    checks.accesses.push_back(describeAccess(*access.instruction, access.isWrite));
     builder.SetInsertPoint(guard(*access.instruction, isAllowed));
-    failure.note(builder, checks.accesses.size(), bounds, bytes);
-    if (auto* copy = dyn_cast<MemTransferInst>(access.instruction);
-        copy != nullptr && !access.isWrite)
-      builder.CreateMemSet(copy->getRawDest(), builder.getInt8(0), bytes, copy->getDestAlign());
+    failure.note(builder, add(access.site), bounds[Bounds::kTarget], bounds[Bounds::kOffset],
+                 bytes);
+    return &*builder.GetInsertPoint();
   }
-  if (isObserved) observeAccesses(kernel, accesses, suspects, checks);
-  if (checks.accesses.empty()) return checks;
-  const auto isExit = [](const Instruction* instruction) { return isa<ReturnInst>(instruction); };
-  for (Instruction* exit : filter_to_vector(make_pointer_range(instructions(kernel)), isExit))
-    failure.reportBefore(exit);
+
+  // A refused read gives zeros, and the write of those has yet to pass its own check.
+  void clearInstead(Instruction* place, MemoryAccess write) {
+    IRBuilder<> builder(place);
+    write.instruction = builder.CreateMemSet(write.pointer, builder.getInt8(0), write.bytes,
+                                             cast<MemIntrinsic>(write.instruction)->getDestAlign());
+    addCall(write);
+  }
+
+  void addCall(MemoryAccess& access) {
+    abi::Site& site = access.site;
+    if (!access.bounds && !site.isObserved) return;
+    IRBuilder<> builder(access.instruction);
+    if (!takesCheckedPointer(access)) {
+      if (!site.isObserved) return;
+      emitOp(builder, Op::Observe,
+             {builder.getInt32(add(site)), builder.getTrue(),
+              builder.CreatePtrToInt(access.pointer, builder.getInt64Ty()),
+              builder.CreateZExt(access.bytes, builder.getInt64Ty())});
+      return;
+    }
+    site.bytes = cast<ConstantInt>(access.bytes)->getZExtValue();
+    Bounds bounds = access.bounds.value_or(pointers_.unchecked());
+    pointerUse(access).set(
+        emitOp(builder, site.isInGroupMemory ? Op::CheckedGroupPointer : Op::CheckedDevicePointer,
+               {access.pointer, bounds[Bounds::kStart], limitOf(access, bounds),
+                bounds[Bounds::kTarget], builder.getInt32(add(site)), builder.getInt32(site.bytes),
+                builder.getInt32(site.alignment), builder.getInt1(site.isObserved)}));
+  }
+
+  void checkTexel(CallInst& note, FirstFailure& failure) {
+    const auto kind = static_cast<Note>(selectorOf(note));
+    if (kind != Note::BadTexelRead && kind != Note::BadTexelWrite) return;
+    abi::Site site = siteAt(note, abi::Site::Kind::Texel);
+    site.isWrite = kind == Note::BadTexelWrite;
+    IRBuilder<> builder(
+        SplitBlockAndInsertIfThen(note.getArgOperand(1), note.getIterator(), false));
+    failure.note(builder, add(site), note.getArgOperand(2), note.getArgOperand(3),
+                 note.getArgOperand(4));
+  }
+
+  Function& kernel_;
+  std::vector<abi::Site>& sites_;
+  PointerBounds pointers_;
+  bool isVectorized_;
+};
+
+}  // namespace
+
+abi::Checks checkAccesses(Function& kernel, const abi::KernelRecipe& recipe) {
+  abi::Checks checks;
+  // An address that is out of bounds must still be an address.
+  for (Instruction& instruction : instructions(kernel)) {
+    if (isa<GetElementPtrInst>(instruction)) instruction.dropPoisonGeneratingFlags();
+  }
+  if (recipe.isObserved) observeEvents(kernel, checks);
+  Instrumenter(kernel, checks, recipe.target.architecture == abi::Architecture::HostVector)
+      .run(recipe.isObserved);
   return checks;
 }
 

@@ -2,12 +2,12 @@
 
 #include <llvm/IR/Function.h>
 
-#include "abi/validation.hpp"
+#include "abi/recipe.hpp"
 
 namespace ingot::compiler {
 
 // Makes each access outside its bounds read zeros or write nothing, and be reported. It leaves
 // local variables to be promoted.
-abi::Checks checkAccesses(llvm::Function& kernel, bool isObserved);
+abi::Checks checkAccesses(llvm::Function& kernel, const abi::KernelRecipe& recipe);
 
 }  // namespace ingot::compiler

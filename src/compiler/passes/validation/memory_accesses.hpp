@@ -11,13 +11,13 @@ struct MemoryAccess {
   // These may be the results of accesses, which checks replace.
   llvm::WeakTrackingVH pointer;
   llvm::WeakTrackingVH bytes;
-  bool isWrite;
+  abi::Site site;
   std::optional<Bounds> bounds;
 };
 
-// A copy's write comes before its read, so that the read's check is the inner one.
-std::vector<MemoryAccess> accessesOf(llvm::Function& kernel);
+// A copy's write comes just before its read. If `isObserved`, so are those that threads may share.
+std::vector<MemoryAccess> accessesOf(llvm::Function& kernel, bool isObserved);
 
-abi::CheckedAccess describeAccess(const llvm::Instruction& instruction, bool isWrite);
+abi::Site siteAt(const llvm::Instruction& instruction, abi::Site::Kind kind);
 
 }  // namespace ingot::compiler

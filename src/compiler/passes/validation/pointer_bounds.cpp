@@ -129,7 +129,7 @@ Bounds PointerBounds::compute(Value* pointer) {
   if (isa<ConstantExpr, ConstantPointerNull>(pointer)) {
     Constant* zero = ConstantInt::get(Type::getInt64Ty(kernel_.getContext()), 0);
     return {ConstantInt::get(Type::getInt32Ty(kernel_.getContext()), abi::kFirstAllocationTarget),
-            zero, zero, zero};
+            zero, zero, zero, zero};
   }
   if (auto* step = dyn_cast<GEPOperator>(pointer)) {
     Bounds bounds = find(step->getPointerOperand());
@@ -149,13 +149,13 @@ Bounds PointerBounds::compute(Value* pointer) {
     return choose(builder, select->getCondition(), first, second);
   }
   if (auto* local = dyn_cast<AllocaInst>(pointer))
-    return ofVariable("a private array", *local->getAllocationSize(layout));
+    return ofVariable("a private array", ConstantPointerNull::get(local->getType()),
+                      *local->getAllocationSize(layout));
   if (auto* global = dyn_cast<GlobalVariable>(pointer))
-    return ofVariable(describe(*global), layout.getTypeAllocSize(global->getValueType()));
+    return ofVariable(describe(*global), global, layout.getTypeAllocSize(global->getValueType()));
   const auto op = opOf(pointer);
-  if (op == Op::Buffer) return ofSlot(selectorOf(*cast<CallInst>(pointer)));
-  if (op == Op::GroupMemory)
-    return ofSlot(abi::kFirstGroupMemoryTarget + selectorOf(*cast<CallInst>(pointer)));
+  if (op == Op::Buffer) return ofSlot(*cast<CallInst>(pointer), 0);
+  if (op == Op::GroupMemory) return ofSlot(*cast<CallInst>(pointer), abi::kFirstGroupMemoryTarget);
   // The standard library keeps within a texture, and within the log.
   if (op || pointer->getType()->getPointerAddressSpace() != kDeviceSpace ||
       isa<UndefValue>(pointer) || !texturesDescribing(pointer).empty()) {
@@ -180,33 +180,37 @@ Bounds PointerBounds::merge(PHINode& phi) {
   return merged;
 }
 
-Bounds PointerBounds::ofSlot(unsigned target) {
+Bounds PointerBounds::ofSlot(CallInst& pointer, unsigned firstTarget) {
   using Slot = abi::Validation::Slot;
+  const unsigned target = firstTarget + selectorOf(pointer);
   IRBuilder<> builder(&kernel_.getEntryBlock().front());
   Value* validation = emitOp(builder, Op::Validation);
   const size_t slot = offsetof(abi::Validation, slots) + target * sizeof(Slot);
   Value* size = loadWord(builder, validation, slot + offsetof(Slot, size));
-  return {builder.getInt32(target), loadWord(builder, validation, slot + offsetof(Slot, offset)),
-          size, size};
+  Value* offset = loadWord(builder, validation, slot + offsetof(Slot, offset));
+  builder.SetInsertPoint(pointer.getNextNode());
+  Value* start = builder.CreateSub(builder.CreatePtrToInt(&pointer, offset->getType()), offset);
+  return {builder.getInt32(target), start, offset, size, size};
 }
 
-Bounds PointerBounds::ofVariable(std::string description, uint64_t size) {
+Bounds PointerBounds::ofVariable(std::string description, Constant* start, uint64_t size) {
   IRBuilder<> builder(kernel_.getContext());
   Value* target = builder.getInt32(abi::kFirstVariableTarget + variables_.size());
   variables_.push_back({std::move(description), size});
-  return {target, builder.getInt64(0), builder.getInt64(size), builder.getInt64(size)};
+  return {target, builder.CreatePtrToInt(start, builder.getInt64Ty()), builder.getInt64(0),
+          builder.getInt64(size), builder.getInt64(size)};
 }
 
 Bounds PointerBounds::lookUp(Value* pointer) {
   IRBuilder<> builder = after(pointer);
   Value* address = builder.CreatePtrToInt(pointer, builder.getInt64Ty());
   const auto [entry, index] = search(builder, address);
-  Bounds bounds{
-      builder.CreateAdd(builder.CreateTrunc(index, builder.getInt32Ty()),
-                        builder.getInt32(abi::kFirstAllocationTarget)),
-      builder.CreateSub(address, loadWord(builder, entry, offsetof(abi::Allocation, address))),
-      loadWord(builder, entry, offsetof(abi::Allocation, readable)),
-      loadWord(builder, entry, offsetof(abi::Allocation, writable))};
+  Value* start = loadWord(builder, entry, offsetof(abi::Allocation, address));
+  Bounds bounds{builder.CreateAdd(builder.CreateTrunc(index, builder.getInt32Ty()),
+                                  builder.getInt32(abi::kFirstAllocationTarget)),
+                start, builder.CreateSub(address, start),
+                loadWord(builder, entry, offsetof(abi::Allocation, readable)),
+                loadWord(builder, entry, offsetof(abi::Allocation, writable))};
   for (Value* root : escaping_) {
     Bounds own = find(root);
     Value* distance =
@@ -220,8 +224,8 @@ Bounds PointerBounds::lookUp(Value* pointer) {
 
 Bounds PointerBounds::unchecked() {
   IRBuilder<> builder(kernel_.getContext());
-  return {builder.getInt32(0), builder.getInt64(kEndless / 2), builder.getInt64(kEndless),
-          builder.getInt64(kEndless)};
+  return {builder.getInt32(abi::kFirstAllocationTarget), builder.getInt64(0),
+          builder.getInt64(kEndless / 2), builder.getInt64(kEndless), builder.getInt64(kEndless)};
 }
 
 }  // namespace ingot::compiler

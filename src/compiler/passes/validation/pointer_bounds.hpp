@@ -9,11 +9,12 @@
 
 namespace ingot::compiler {
 
-// Values of the kernel that say what a pointer points into. The last three are in bytes.
+// Values of the kernel that say what a pointer points into. The pointer is kOffset bytes past the
+// address kStart, which is 0 for a private variable so that it can still live in registers.
 struct Bounds {
-  enum Part { kTarget, kOffset, kReadable, kWritable };
+  enum Part { kTarget, kStart, kOffset, kReadable, kWritable };
 
-  std::array<llvm::Value*, 4> parts;
+  std::array<llvm::Value*, 5> parts;
 
   llvm::Value*& operator[](Part part) { return parts[part]; }
 };
@@ -27,14 +28,16 @@ class PointerBounds {
   // Adds code, and may split blocks. None if the pointer is not checked.
   std::optional<Bounds> of(llvm::Value* pointer);
 
+  // Bounds that hold any pointer.
+  Bounds unchecked();
+
  private:
   Bounds compute(llvm::Value* pointer);
   Bounds find(llvm::Value* pointer);
   Bounds merge(llvm::PHINode& phi);
-  Bounds ofSlot(unsigned target);
-  Bounds ofVariable(std::string description, uint64_t size);
+  Bounds ofSlot(llvm::CallInst& pointer, unsigned firstTarget);
+  Bounds ofVariable(std::string description, llvm::Constant* start, uint64_t size);
   Bounds lookUp(llvm::Value* pointer);
-  Bounds unchecked();
 
   llvm::Function& kernel_;
   std::vector<abi::CheckedVariable>& variables_;

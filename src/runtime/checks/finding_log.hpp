@@ -1,0 +1,47 @@
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "runtime/checks/observation.hpp"
+#include "support/findings.hpp"
+
+namespace ingot::runtime {
+
+inline const char* verbOf(const abi::Site& site) { return site.isWrite ? "writes" : "reads"; }
+
+// A line of text for the site, and one for each inlined call that leads to it.
+std::string describeFrames(const abi::Site& site);
+
+// Its message says that the kernel does `what`, and where.
+Finding findingAt(const char* kind, const Pipeline& pipeline, const abi::Site& site,
+                  const std::string& what, const ThreadPlace& place);
+
+// The findings of one list, each described once and then counted.
+class FindingLog {
+ public:
+  using Text = std::function<std::string()>;
+
+  explicit FindingLog(const RunningGroup& group) : group_(group) {}
+
+  // `remark` follows the place.
+  void note(const char* kind, const Action& action, const char* what, const Text& remark = nullptr);
+  // `remark` follows the bytes.
+  void noteAccess(const char* kind, const Action& access, const Text& remark);
+  // The other site has no frames if it is a copy's.
+  void noteConflict(const char* kind, const Action& access, const abi::Site& other,
+                    const Text& who);
+
+  void report() const;
+
+ private:
+  // Null for a repeat.
+  Finding* add(const char* kind, const abi::Site* site, const abi::Site* other = nullptr);
+  Finding describe(const char* kind, const Action& access, const std::string& remark) const;
+
+  const RunningGroup& group_;
+  std::map<std::tuple<std::string_view, const abi::Site*, const abi::Site*>, size_t> places_;
+  std::vector<Finding> findings_;
+};
+
+}  // namespace ingot::runtime

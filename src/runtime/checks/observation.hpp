@@ -1,0 +1,62 @@
+// What a checked kernel tells the host, in terms of the dispatch.
+#pragma once
+
+#include <bit>
+
+#include "runtime/pipeline.hpp"
+
+namespace ingot::runtime {
+
+struct ThreadPlace {
+  abi::Size3 thread;
+  abi::Size3 group;
+};
+
+inline abi::Size3 positionOf(uint64_t index, const abi::Size3& size) {
+  return {static_cast<uint32_t>(index % size[0]), static_cast<uint32_t>(index / size[0] % size[1]),
+          static_cast<uint32_t>(index / size[0] / size[1])};
+}
+
+// The threadgroup that is running.
+struct RunningGroup {
+  const Pipeline* pipeline = nullptr;
+  abi::Size3 position{};
+  abi::Size3 size{};
+
+  ThreadPlace placeOf(uint32_t thread) const { return {positionOf(thread, size), position}; }
+};
+
+// What one thread does at a site. The address and the size are for a site that is an access.
+struct Action {
+  const abi::Site* site;
+  uint32_t thread;
+  uint64_t address = 0;
+  uint64_t bytes = 0;
+};
+
+// What some lanes of one SIMD-group do at a site.
+struct Observation {
+  const abi::Site& site;
+  uint32_t siteIndex;
+  uint32_t simdGroup;
+  uint32_t lanes;
+  std::span<const int32_t> offsets;
+  std::span<const abi::Footprint::Run> runs;  // If there are any, they cover the accesses.
+  const uint64_t* addresses;
+  const uint64_t* sizes;  // Null if the site gives them.
+
+  Action first() const { return {&site, simdGroup * abi::kSimdWidth + std::countr_zero(lanes)}; }
+
+  template <class Visit>
+  void forEachAccess(Visit visit) const {
+    for (uint32_t left = lanes; left != 0; left &= left - 1) {
+      const uint32_t lane = std::countr_zero(left);
+      const uint64_t bytes = sizes != nullptr ? sizes[lane] : site.bytes;
+      if (bytes == 0) continue;
+      for (const int32_t offset : offsets)
+        visit(Action{&site, simdGroup * abi::kSimdWidth + lane, addresses[lane] + offset, bytes});
+    }
+  }
+};
+
+}  // namespace ingot::runtime
