@@ -1,13 +1,9 @@
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <array>
-#include <filesystem>
 #include <ingot/nvtx.hpp>
 #include <thread>
 
-#include "bench/profiling.hpp"
+#include "bench/measure.hpp"
+#include "bench/reports/reports.hpp"
 #include "support/clock.hpp"
 #include "trace/session/layout.hpp"
 
@@ -40,20 +36,10 @@ class BareRing {
 };
 
 Status runTraced() {
-  const std::filesystem::path self = std::filesystem::read_symlink("/proc/self/exe");
-  const std::string ingot = self.parent_path() / "ingot";
-  const std::string file =
-      std::filesystem::temp_directory_path() / fmt::format("ingot-bench-{}.pftrace", getpid());
-  const std::array<const char*, 8> command{ingot.c_str(), "trace",      "-o",    file.c_str(),
-                                           "--",          self.c_str(), "ranges"};
-  pid_t child = 0;
-  int status = -1;
-  if (posix_spawn(&child, command[0], nullptr, nullptr, const_cast<char**>(command.data()),
-                  environ) == 0) {
-    waitpid(child, &status, 0);
-  }
-  std::filesystem::remove(file);
-  if (status != 0) return fail(ErrorKind::Internal, "{} trace failed", ingot);
+  const Scratch file("ranges.pftrace");
+  INGOT_LET(traced, runProcess({sibling("ingot"), "trace", "-o", file.path, "--", sibling("bench"),
+                                "ranges"}));
+  fmt::print("{}", traced.output);
   return {};
 }
 

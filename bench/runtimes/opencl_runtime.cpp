@@ -1,18 +1,18 @@
-#include "bench/opencl.hpp"
-#include "bench/runtime.hpp"
+#include "bench/runtimes/opencl.hpp"
+#include "bench/runtimes/runtime.hpp"
 #include "support/clock.hpp"
 
 namespace ingot::bench {
 
 namespace {
 
-class PoclJob final : public Job {
+class OpenClJob final : public Job {
  public:
-  PoclJob(const Workload& workload, const cl::Context& context)
+  OpenClJob(const Workload& workload, const cl::Context& context)
       : workload_(workload), queue_(context) {}
 
-  Status build(const cl::Context& context) {
-    INGOT_LET(kernel, buildKernel(context, workload_.name));
+  Status build(const cl::Context& context, const char* options) {
+    INGOT_LET(kernel, buildKernel(context, workload_.name, options));
     kernel_ = kernel;
     cl_uint index = 0;
     for (const Bytes& bytes : workload_.buffers) {
@@ -52,51 +52,64 @@ class PoclJob final : public Job {
   std::vector<cl::Buffer> buffers_;
 };
 
-class Pocl final : public Runtime {
+class OpenCl final : public Runtime {
  public:
-  explicit Pocl(const cl::Device& device) : device_(device), context_(device) {}
+  OpenCl(std::string_view name, const cl::Device& device)
+      : name_(name), device_(device), context_(device) {}
 
-  std::string name() const override {
-    return fmt::format("PoCL {}, {} threads", device_.getInfo<CL_DRIVER_VERSION>(),
+  std::string_view name() const override { return name_; }
+  std::string describe() const override {
+    return fmt::format("{} {}, {} threads", name_, device_.getInfo<CL_DRIVER_VERSION>(),
                        device_.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>());
   }
 
   Result<std::unique_ptr<Job>> prepare(const Workload& workload) override {
-    auto job = std::make_unique<PoclJob>(workload, context_);
-    INGOT_TRY(job->build(context_));
-    return job;
+    return build(workload, kFastestMath);
+  }
+  Result<std::unique_ptr<Job>> prepareAccurate(const Workload& workload) override {
+    return build(workload, "-cl-mad-enable -cl-no-signed-zeros -cl-finite-math-only");
   }
 
  private:
+  Result<std::unique_ptr<Job>> build(const Workload& workload, const char* options) const {
+    auto job = std::make_unique<OpenClJob>(workload, context_);
+    INGOT_TRY(job->build(context_, options));
+    return job;
+  }
+
+  std::string name_;
   cl::Device device_;
   cl::Context context_;
 };
 
 }  // namespace
 
-Result<cl::Kernel> buildKernel(const cl::Context& context, std::string_view name) {
+Result<cl::Kernel> buildKernel(const cl::Context& context, std::string_view name,
+                               const char* options) {
   const cl::Program program(context, std::string(kernelSource(name, "cl")));
-  if (program.build("-cl-fast-relaxed-math") != CL_SUCCESS) {
+  if (program.build(options) != CL_SUCCESS) {
     return fail(ErrorKind::Compile, "{}", program.getBuildInfo<CL_PROGRAM_BUILD_LOG>()[0].second);
   }
   return cl::Kernel(program, std::string(name).c_str());
 }
 
-Result<std::unique_ptr<Runtime>> openPocl() {
-  INGOT_LET(device, findPocl());
-  return std::make_unique<Pocl>(device);
+Result<std::shared_ptr<Runtime>> openOpenCl(std::string_view name) {
+  INGOT_LET(device, findOpenCl(name));
+  return std::make_shared<OpenCl>(name, device);
 }
 
-Result<cl::Device> findPocl() {
+Result<cl::Device> findOpenCl(std::string_view name) {
   std::vector<cl::Platform> platforms;
   cl::Platform::get(&platforms);
   for (const cl::Platform& platform : platforms) {
-    if (platform.getInfo<CL_PLATFORM_NAME>() != "Portable Computing Language") continue;
+    if (!platform.getInfo<CL_PLATFORM_NAME>().starts_with(name == "PoCL" ? "Portable Computing"
+                                                                         : name))
+      continue;
     std::vector<cl::Device> devices;
     platform.getDevices(CL_DEVICE_TYPE_CPU, &devices);
     if (!devices.empty()) return devices.front();
   }
-  return fail(ErrorKind::NotFound, "PoCL is not among the OpenCL platforms");
+  return fail(ErrorKind::NotFound, "{} is not among the OpenCL platforms", name);
 }
 
 }  // namespace ingot::bench

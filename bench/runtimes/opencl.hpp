@@ -13,9 +13,13 @@ inline Status check(cl_int result, std::string_view action) {
   return fail(ErrorKind::Device, "OpenCL failed to {}: error {}", action, result);
 }
 
-Result<cl::Device> findPocl();
+inline constexpr const char* kFastestMath = "-cl-fast-relaxed-math";
+
+// PoCL, Intel or Oclgrind.
+Result<cl::Device> findOpenCl(std::string_view name);
 
 // One of bench/kernels.
-Result<cl::Kernel> buildKernel(const cl::Context& context, std::string_view name);
+Result<cl::Kernel> buildKernel(const cl::Context& context, std::string_view name,
+                               const char* options = kFastestMath);
 
 }  // namespace ingot::bench

@@ -16,7 +16,8 @@ namespace ingot::bench {
 using Bytes = std::vector<std::byte>;
 
 struct Workload {
-  std::string_view name;  // Of the kernel, and of its files in kernels/.
+  std::string_view name;     // Of the kernel, and of its files in kernels/.
+  std::string_view prelude;  // Goes before the Metal source.
   // The kernel's arguments are the buffers and then the scalars.
   std::vector<Bytes> buffers;
   std::vector<uint32_t> scalars;
@@ -28,8 +29,23 @@ struct Workload {
   std::function<Status(const Workload&, std::span<const std::byte> output)> check;
 };
 
-// A GPU needs more work than a CPU for a run to outlast its launch.
-enum class Scale { Cpu, Gpu };
+// A GPU needs more work than a CPU for a run to outlast its launch, and an interpreter far less.
+enum class Scale { Small, Cpu, Gpu };
+
+Workload saxpy(Scale scale);
+Workload transpose(Scale scale);
+Workload stencil(Scale scale);
+Workload empty(Scale scale);
+Workload reduction(Scale scale);
+Workload scan(Scale scale);
+Workload softmax(Scale scale);
+Workload histogram(Scale scale);
+Workload matvec4(Scale scale);
+Workload matmul(Scale scale);
+Workload bfloatMatmul(Scale scale);
+Workload sgemm(Scale scale);
+Workload mandelbrot(Scale scale);
+Workload nbody(Scale scale);
 
 struct Benchmark {
   std::string_view name;
@@ -43,6 +59,9 @@ struct Benchmark {
 };
 
 std::span<const Benchmark> benchmarks();
+inline constexpr Benchmark kEmpty{"empty", empty};
+
+Result<Benchmark> findBenchmark(std::string_view name);
 
 // The text of kernels/NAME.EXTENSION.
 std::string_view kernelSource(std::string_view name, std::string_view extension);

@@ -1,14 +1,8 @@
-#include "bench/compile_scaling.hpp"
-
-#include <spawn.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
-#include <filesystem>
-#include <fstream>
+
+#include "bench/process.hpp"
+#include "bench/reports/reports.hpp"
+#include "files/disk.hpp"
 
 namespace ingot::bench {
 namespace {
@@ -59,22 +53,10 @@ std::string oneLongKernel(int lines) {
 }
 
 Result<Cost> compile(const std::string& source) {
-  const std::string ingot =
-      std::filesystem::read_symlink("/proc/self/exe").replace_filename("ingot");
-  const std::string file =
-      std::filesystem::temp_directory_path() / fmt::format("ingot-bench-{}.metal", getpid());
-  std::ofstream(file) << source;
-  const std::array<const char*, 4> command{ingot.c_str(), "compile", file.c_str()};
-  pid_t child = 0;
-  int status = -1;
-  rusage usage{};
-  if (posix_spawn(&child, command[0], nullptr, nullptr, const_cast<char**>(command.data()),
-                  environ) == 0)
-    wait4(child, &status, 0, &usage);
-  std::filesystem::remove(file);
-  if (status != 0) return fail(ErrorKind::Internal, "{} compile failed", ingot);
-  const auto seconds = [](timeval time) { return time.tv_sec + time.tv_usec * 1e-6; };
-  return Cost{seconds(usage.ru_utime) + seconds(usage.ru_stime), usage.ru_maxrss / 1024.0};
+  const Scratch file("source.metal");
+  INGOT_TRY(files::writeFile(file.path, source));
+  INGOT_LET(finished, runProcess({sibling("ingot"), "compile", file.path}));
+  return Cost{finished.cpuSeconds, finished.peakMebibytes};
 }
 
 }  // namespace

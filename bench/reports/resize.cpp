@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <random>
 
-#include "bench/opencl.hpp"
-#include "bench/pictures.hpp"
+#include "bench/measure.hpp"
+#include "bench/reports/reports.hpp"
+#include "bench/runtimes/metal.hpp"
+#include "bench/runtimes/opencl.hpp"
 
 namespace ingot::bench {
 namespace {
@@ -25,7 +27,7 @@ Status reportResize() {
   std::vector<uint32_t> pixels(kFromSide * kFromSide);
   std::ranges::generate(pixels, std::mt19937());
 
-  INGOT_LET(kernel, CpuKernel::compile("resize"));
+  INGOT_LET(kernel, MetalKernel::compile(DeviceKind::Cpu, "resize"));
   const std::array textures{newTexture(kernel.queue()->device(), kFromSide),
                             newTexture(kernel.queue()->device(), kToSide)};
   textures[0]->replaceRegion({0, 0, kFromSide, kFromSide}, 0, pixels.data(), kFromSide * 4);
@@ -34,7 +36,7 @@ Status reportResize() {
                       [&](auto* encoder) { encoder->setTextures(textures.data(), {0, 2}); });
   };
 
-  INGOT_LET(pocl, findPocl());
+  INGOT_LET(pocl, findOpenCl("PoCL"));
   const cl::Context context(pocl);
   const cl::CommandQueue queue(context);
   const cl::ImageFormat format(CL_RGBA, CL_UNORM_INT8);

@@ -3,7 +3,8 @@
 #include "backends/cuda/encoder.hpp"
 #include "backends/cuda/program.hpp"
 #include "backends/cuda/slabs.hpp"
-#include "bench/profiling.hpp"
+#include "bench/measure.hpp"
+#include "bench/reports/reports.hpp"
 #include "compiler/compiler.hpp"
 
 namespace ingot::bench {

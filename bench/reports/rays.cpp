@@ -6,7 +6,9 @@
 #include <span>
 #include <thread>
 
-#include "bench/pictures.hpp"
+#include "bench/measure.hpp"
+#include "bench/reports/reports.hpp"
+#include "bench/runtimes/metal.hpp"
 #include "support/settings.hpp"
 
 namespace ingot::bench {
@@ -122,7 +124,7 @@ class EmbreeScene {
 Status reportRays() {
   const auto pool = NS::TransferPtr(NS::AutoreleasePool::alloc()->init());
   INGOT_LET(threads, numericSetting("INGOT_CPU_THREADS", 1, 1, 1024));
-  INGOT_LET(kernel, CpuKernel::compile("primary"));
+  INGOT_LET(kernel, MetalKernel::compile(DeviceKind::Cpu, "primary"));
   const Mesh mesh;
   const MTL::AccelerationStructure* structure = buildStructure(kernel.queue(), mesh);
   std::vector<float> expected(size_t{kSide} * kSide);

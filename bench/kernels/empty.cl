@@ -1,0 +1,4 @@
+// Does nothing, so that a run costs only its submission.
+
+kernel void empty(global uint* unused) {
+}

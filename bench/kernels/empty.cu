@@ -1,0 +1,4 @@
+// Does nothing, so that a run costs only its submission.
+
+extern "C" __global__ void empty(uint* unused) {
+}

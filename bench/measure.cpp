@@ -1,0 +1,96 @@
+#include "bench/measure.hpp"
+
+#include <algorithm>
+
+#include "support/clock.hpp"
+
+namespace ingot::bench {
+namespace {
+
+constexpr size_t kMinRuns = 5;
+constexpr uint64_t kNanoseconds = 2'000'000'000;
+constexpr std::array<std::string_view, 3> kScaleNames{"small", "cpu", "gpu"};
+
+}  // namespace
+
+Trial timed(std::function<Status()> work) {
+  return [work = std::move(work)]() -> Result<double> {
+    const uint64_t start = hostNanoseconds();
+    INGOT_TRY(work());
+    return static_cast<double>(hostNanoseconds() - start) * 1e-9;
+  };
+}
+
+double median(std::vector<double> values) {
+  const auto middle = values.begin() + static_cast<ptrdiff_t>(values.size() / 2);
+  std::ranges::nth_element(values, middle);
+  return *middle;
+}
+
+Result<std::vector<double>> medians(const std::vector<Trial>& trials, size_t maxRuns) {
+  std::vector<std::vector<double>> times(trials.size());
+  const uint64_t deadline = hostNanoseconds() + kNanoseconds;
+  for (size_t run = 0; run < kMinRuns || (run < maxRuns && hostNanoseconds() < deadline); ++run) {
+    for (size_t i = 0; i < trials.size(); ++i) {
+      INGOT_LET(seconds, trials[i]());
+      times[i].push_back(seconds);
+    }
+  }
+  std::vector<double> result(times.size());
+  std::ranges::transform(times, result.begin(), median);
+  return result;
+}
+
+Result<std::unique_ptr<Job>> prepareAndCheck(Runtime& runtime, const Workload& workload) {
+  const auto check = [&](std::unique_ptr<Job> job) -> Result<std::unique_ptr<Job>> {
+    INGOT_TRY(job->run());
+    INGOT_LET(output, job->output());
+    INGOT_TRY(workload.check(workload, output));
+    return job;
+  };
+  auto job = runtime.prepare(workload).and_then(check);
+  if (!job) job = runtime.prepareAccurate(workload).and_then(check);
+  if (job) return job;
+  return fail(job.error().kind, "{} on {}: {}", workload.name, runtime.describe(),
+              job.error().message);
+}
+
+Result<std::vector<double>> measure(const Runtimes& runtimes, const Workload& workload,
+                                    size_t maxRuns) {
+  std::vector<Trial> trials;
+  for (const auto& runtime : runtimes) {
+    INGOT_LET(prepared, prepareAndCheck(*runtime, workload));
+    trials.emplace_back([job = std::shared_ptr<Job>(std::move(prepared))] { return job->run(); });
+  }
+  return medians(trials, maxRuns);
+}
+
+Result<Finished> measureInProcess(std::vector<std::string> launcher, std::string_view runtime,
+                                  Scale scale, std::string_view kernel,
+                                  const std::map<std::string, std::string>& settings) {
+  launcher.insert(launcher.end(),
+                  {sibling("bench"), "time", std::string(runtime),
+                   std::string(kScaleNames[static_cast<size_t>(scale)]), std::string(kernel)});
+  return runProcess(launcher, settings);
+}
+
+Status printTime(std::string_view runtime, std::string_view scale, std::string_view kernel) {
+  const size_t index = std::ranges::find(kScaleNames, scale) - kScaleNames.begin();
+  if (index == kScaleNames.size())
+    return invalid("the scale is small, cpu or gpu, not '{}'", scale);
+  INGOT_LET(benchmark, findBenchmark(kernel));
+  INGOT_LET(opened, openOnCpu(runtime));
+  INGOT_LET(seconds, measure({opened}, benchmark.workload(static_cast<Scale>(index))));
+  fmt::print("{}\n", seconds[0]);
+  return {};
+}
+
+Status compare(std::string_view what, const std::function<Status()>& ours, std::string_view peer,
+               const std::function<Status()>& theirs) {
+  INGOT_LET(seconds, medians({timed(ours), timed(theirs)}));
+  fmt::print("\n{}: Ingot {:.1f} ms, {} {:.1f} ms, speed-up {:.2f}\n", what, seconds[0] * 1e3, peer,
+             seconds[1] * 1e3, seconds[1] / seconds[0]);
+  return {};
+}
+
+}  // namespace ingot::bench

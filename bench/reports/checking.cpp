@@ -1,0 +1,40 @@
+#include "bench/measure.hpp"
+#include "bench/reports/reports.hpp"
+
+namespace ingot::bench {
+namespace {
+
+Result<Finished> underCheck(Scale scale, std::string_view kernel) {
+  return measureInProcess({sibling("ingot"), "check", "--"}, "Ingot", scale, kernel);
+}
+
+// On inputs that are small enough for an interpreter.
+Result<std::string> compareWithOclgrind(std::string_view kernel) {
+  const auto theirs = measureInProcess({"oclgrind", "--data-races", "--uninitialized"}, "Oclgrind",
+                                       Scale::Small, kernel);
+  if (!theirs) return theirs.error().kind == ErrorKind::NotFound ? "not installed" : "it failed";
+  INGOT_LET(ours, underCheck(Scale::Small, kernel));
+  return fmt::format("{:.0f}", theirs->numbers().at(0) / ours.numbers().at(0));
+}
+
+}  // namespace
+
+Status reportChecking() {
+  INGOT_LET(plain, openIngot(DeviceKind::Cpu));
+  INGOT_LET(validated, openIngot(DeviceKind::Cpu, /*validates=*/true));
+  fmt::print("\n{:<16}{:>10}{:>12}{:>12}{:>24}\n", "checking", "plain ms", "bounds", "all checks",
+             "speed-up on Oclgrind");
+  for (const Benchmark& benchmark : benchmarks()) {
+    INGOT_LET(seconds, measure({plain, validated}, benchmark.workload(Scale::Cpu)));
+    INGOT_LET(checked, underCheck(Scale::Cpu, benchmark.name));
+    INGOT_LET(speedUp, compareWithOclgrind(benchmark.name));
+    fmt::print("{:<16}{:>10.2f}{:>11.1f}x{:>11.1f}x{:>24}\n", benchmark.name, seconds[0] * 1e3,
+               seconds[1] / seconds[0], checked.numbers().at(0) / seconds[0], speedUp);
+  }
+  INGOT_LET(large, underCheck(Scale::Gpu, "saxpy"));
+  fmt::print("saxpy over 1 GiB of buffers is checked in {:.1f} GiB, with the program's own 2.5\n",
+             large.peakMebibytes / 1024);
+  return {};
+}
+
+}  // namespace ingot::bench
