@@ -12,7 +12,7 @@
 #include "compiler/nvptx/collectives.hpp"
 #include "compiler/nvptx/divergence.hpp"
 #include "compiler/nvptx/entry.hpp"
-#include "compiler/nvptx/matrix_multiply.hpp"
+#include "compiler/nvptx/matrix/shuffled.hpp"
 #include "compiler/nvptx/prefetch.hpp"
 #include "compiler/nvptx/scalar_ops.hpp"
 #include "compiler/nvptx/store_granule.hpp"

@@ -7,7 +7,7 @@
 
 #include <llvm/IR/IRBuilder.h>
 
-#include "compiler/cpu/vector/lane_patterns.hpp"
+#include "compiler/ir/lane_patterns.hpp"
 #include "compiler/ir/uniformity.hpp"
 
 namespace ingot::compiler {

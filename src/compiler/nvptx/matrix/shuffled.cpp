@@ -1,4 +1,4 @@
-#include "compiler/nvptx/matrix_multiply.hpp"
+#include "compiler/nvptx/matrix/shuffled.hpp"
 
 #include <map>
 #include <tuple>

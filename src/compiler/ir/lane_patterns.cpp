@@ -1,4 +1,4 @@
-#include "compiler/cpu/vector/lane_patterns.hpp"
+#include "compiler/ir/lane_patterns.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/ConstantFolding.h>
