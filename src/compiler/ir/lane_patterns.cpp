@@ -4,6 +4,7 @@
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/KnownBits.h>
 
@@ -205,12 +206,42 @@ std::optional<LanePattern> linear(Instruction& instruction, ArrayRef<LanePattern
   return withConstant(instruction.getOpcode(), first, constant->getZExtValue(), width);
 }
 
+bool isSaturatingSubtraction(const Instruction& instruction) {
+  const auto* call = dyn_cast<IntrinsicInst>(&instruction);
+  return call != nullptr && call->getIntrinsicID() == Intrinsic::usub_sat;
+}
+
 bool isPure(const Instruction& instruction) {
   return isa<BinaryOperator, CastInst, GetElementPtrInst, ICmpInst, SelectInst, FreezeInst,
-             MinMaxIntrinsic>(instruction);
+             MinMaxIntrinsic>(instruction) ||
+         isSaturatingSubtraction(instruction);
+}
+
+// An index that is clamped to an edge moves with its operand everywhere else.
+std::optional<LanePattern> awayFromEdge(const Instruction& clamp, ArrayRef<LanePattern> operands,
+                                        const Uniformity& uniformity) {
+  if (!isa<MinMaxIntrinsic>(clamp) && !isSaturatingSubtraction(clamp)) return std::nullopt;
+  const unsigned edge = uniformity.isUniform(clamp.getOperand(1)) ? 1 : 0;
+  if (!uniformity.isUniform(clamp.getOperand(edge))) return std::nullopt;
+  if (edge == 0 && isSaturatingSubtraction(clamp)) return std::nullopt;
+  LanePattern pattern = operands[1 - edge];
+  keepKnownBits(pattern, 0);
+  pattern.assumesNoWrap = true;
+  return pattern;
 }
 
 }  // namespace
+
+void restoreSums(Function& function) {
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+    const auto* either = dyn_cast<PossiblyDisjointInst>(&instruction);
+    if (either == nullptr || !either->isDisjoint()) continue;
+    IRBuilder<> builder(&instruction);
+    instruction.replaceAllUsesWith(
+        builder.CreateAdd(either->getOperand(0), either->getOperand(1), "", true, true));
+    instruction.eraseFromParent();
+  }
+}
 
 SmallVector<unsigned> LanePattern::leaders() const {
   return filter_to_vector<8>(seq(kLanes), [&](unsigned lane) { return leader[lane] == lane; });
@@ -268,7 +299,9 @@ std::optional<LanePattern> LanePatterns::derive(Instruction& instruction) const 
   std::optional<LanePattern> pattern = fold(instruction, operands);
   if (!pattern) pattern = linear(instruction, operands);
   if (!pattern) pattern = equalOperands(operands);
-  if (depth > kMaxDepth || pattern->leaders().size() > kMaxClasses) return std::nullopt;
+  if (pattern->leaders().size() > kMaxClasses)
+    pattern = awayFromEdge(instruction, operands, uniformity_);
+  if (!pattern || depth > kMaxDepth) return std::nullopt;
   pattern->depth = depth;
   // Known bits hold whether or not anything wraps.
   pattern->isConditional =

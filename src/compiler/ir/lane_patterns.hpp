@@ -32,8 +32,8 @@ struct LanePattern {
   unsigned knownBits = 0;
   PerLane<uint64_t> known{};
 
-  // The value widens a narrower one, and the pattern holds only if that one does not wrap round
-  // within a class, which has to be tested at run time.
+  // The value widens or clamps its one varying operand. The pattern holds only if, within a class,
+  // that does not wrap round or pass the edge, which has to be tested at run time.
   bool assumesNoWrap = false;
   bool isConditional = false;  // This value or one that it is computed from assumesNoWrap.
   unsigned depth = 0;
@@ -41,6 +41,9 @@ struct LanePattern {
   llvm::SmallVector<unsigned> leaders() const;
   std::pair<int64_t, int64_t> offsetRange(unsigned ofLeader) const;
 };
+
+// `or disjoint` is a sum in the lanes that are on. Patterns need it to be one in all of them.
+void restoreSums(llvm::Function& function);
 
 class LanePatterns {
  public:

@@ -1,5 +1,7 @@
 #include "compiler/cpu/vector/lane_addresses.hpp"
 
+#include <llvm/IR/IntrinsicInst.h>
+
 namespace ingot::compiler {
 
 using namespace llvm;
@@ -15,15 +17,28 @@ void LaneAddresses::testNoWrap(Value* value, Value*& holds, SmallPtrSetImpl<Valu
   for (Value* operand : instruction.operands()) testNoWrap(operand, holds, seen);
   if (!pattern->assumesNoWrap) return;
 
-  Value* narrow = instruction.getOperand(0);
+  Value* varying = instruction.getOperand(builder_.isUniform(instruction.getOperand(0)) ? 1 : 0);
+  const auto* bound = dyn_cast<MinMaxIntrinsic>(&instruction);
+  const bool isSigned = bound != nullptr ? bound->isSigned() : isa<SExtInst>(instruction);
+  const auto require = [&](CmpInst::Predicate predicate, Value* left, Value* right) {
+    holds = builder_.CreateAnd(builder_.CreateICmp(predicate, left, right), holds);
+  };
   for (const unsigned leader : pattern->leaders()) {
     const auto [least, greatest] = pattern->offsetRange(leader);
-    Value* base = atLeader(narrow, leader);
-    const auto plus = [&](int64_t offset) {
-      return builder_.CreateAdd(base, ConstantInt::getSigned(base->getType(), offset));
+    Value* base = atLeader(varying, leader);
+    Value* low = builder_.CreateAdd(base, ConstantInt::getSigned(base->getType(), least));
+    Value* high = builder_.CreateAdd(base, ConstantInt::getSigned(base->getType(), greatest));
+    require(isSigned ? CmpInst::ICMP_SLE : CmpInst::ICMP_ULE, low, high);
+    if (isa<CastInst>(instruction)) continue;
+
+    const auto clamped = [&](Value* end) {
+      return builder_.insertCopy(instruction, [&](Value* operand) {
+        return operand == varying ? end : atLeader(operand, leader);
+      });
     };
-    const auto inOrder = isa<SExtInst>(instruction) ? CmpInst::ICMP_SLE : CmpInst::ICMP_ULE;
-    holds = builder_.CreateAnd(builder_.CreateICmp(inOrder, plus(least), plus(greatest)), holds);
+    Value* clampedLow = clamped(low);
+    Value* spread = builder_.CreateSub(clamped(high), clampedLow);
+    require(CmpInst::ICMP_EQ, spread, ConstantInt::get(base->getType(), greatest - least));
   }
 }
 

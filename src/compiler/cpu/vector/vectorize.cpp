@@ -226,18 +226,6 @@ void unifyExits(Function& function) {
   if (pred_empty(exit)) exit->eraseFromParent();
 }
 
-// `or disjoint` is a sum in the lanes that are on. Patterns need it to be one in all of them.
-void restoreSums(Function& function) {
-  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
-    const auto* either = dyn_cast<PossiblyDisjointInst>(&instruction);
-    if (either == nullptr || !either->isDisjoint()) continue;
-    IRBuilder<> builder(&instruction);
-    instruction.replaceAllUsesWith(
-        builder.CreateAdd(either->getOperand(0), either->getOperand(1), "", true, true));
-    instruction.eraseFromParent();
-  }
-}
-
 }  // namespace
 
 Result<Function*> vectorize(Function& source,
