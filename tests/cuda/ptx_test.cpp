@@ -86,6 +86,51 @@ TEST(Ptx, AtomicsStayWithinTheDevice) {
               AllOf(HasSubstr("atom."), HasSubstr("ld.relaxed.gpu"), Not(HasSubstr(".sys"))));
 }
 
+TEST(Ptx, AVectorIsCopiedInOneAccess) {
+  EXPECT_THAT(
+      ptxOf({"((device float4*)data)[at] = ((device float4*)total)[at];"}),
+      AllOf(HasSubstr("ld.global.v"), HasSubstr("st.global.v"), Not(HasSubstr("ld.global.b"))));
+}
+
+// Two sums that share their right factors, for two steps.
+std::string tileProduct(const std::string& element, int line) {
+  return fmt::format(R"(
+    threadgroup {0} tile[1024];
+    tile[t] = {0}(data[t]);
+    threadgroup_barrier(mem_flags::mem_threadgroup);
+    simdgroup_float8x8 sums[2] = {{simdgroup_float8x8(0), simdgroup_float8x8(0)}};
+    for (int k = 0; k < 16; k += 8) {{
+      simdgroup_matrix<{0}, 8, 8> left, right;
+      simdgroup_load(right, tile + simdgroup * 8, {1}, ulong2(16, k));
+      for (int i = 0; i < 2; ++i) {{
+        simdgroup_load(left, tile, {1}, ulong2(k, 8 * i));
+        simdgroup_multiply_accumulate(sums[i], left, right, sums[i]);
+      }}
+    }}
+    for (int i = 0; i < 2; ++i) simdgroup_store(sums[i], data + 64 * i);)",
+                     element, line);
+}
+
+TEST(Ptx, FourProductsOfAlignedTilesAreOneMmaAndTwoLoads) {
+  const std::string ptx = ptxOf({tileProduct("half", 48)});
+  EXPECT_THAT(ptx, AllOf(HasSubstr("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32"),
+                         HasSubstr("ldmatrix.sync.aligned.m8n8.x4.shared"),
+                         HasSubstr("ldmatrix.sync.aligned.m8n8.x2.trans"),
+                         Not(HasSubstr("ld.shared")), Not(HasSubstr("shfl"))));
+  EXPECT_EQ(ptx.find("mma.sync"), ptx.rfind("mma.sync"));
+}
+
+TEST(Ptx, TilesWithUnalignedLinesAreLoadedByEachLane) {
+  EXPECT_THAT(ptxOf({tileProduct("bfloat", 50)}),
+              AllOf(HasSubstr("m16n8k16.row.col.f32.bf16.bf16.f32"), HasSubstr("movmatrix"),
+                    Not(HasSubstr("ldmatrix"))));
+}
+
+TEST(Ptx, FloatsAndOlderGpusKeepOffTheTensorCores) {
+  EXPECT_THAT(ptxOf({tileProduct("float", 48)}), Not(HasSubstr("mma.")));
+  EXPECT_THAT(ptxOf({.body = tileProduct("half", 48), .capability = 75}), Not(HasSubstr("mma.")));
+}
+
 TEST(Ptx, TheEntryIsBoundedByItsGroupSize) {
   EXPECT_THAT(ptxOf({"data[t] = 1;"}), HasSubstr(".reqntid 128"));
   EXPECT_THAT(ptxOf({"data[t] = 1;", {}}), HasSubstr(".maxntid 1024"));

@@ -40,9 +40,16 @@ Function* replaceByEntry(Function& kernel, uint32_t maxThreads, const abi::Varia
   return entry;
 }
 
+Value* renumberedThread(IRBuilder<>& builder) {
+  Value* first =
+      builder.CreateNUWMul(emitOp(builder, Op::SimdGroup), builder.getInt32(abi::kSimdWidth));
+  return builder.CreateNUWAdd(first, emitOp(builder, Op::Lane));
+}
+
 }  // namespace
 
-Entry::Entry(Function& kernel, uint32_t maxThreadsPerGroup, const abi::Variant& variant)
+Entry::Entry(Function& kernel, uint32_t maxThreadsPerGroup, const abi::Variant& variant,
+             LaneOrder order)
     : function_(replaceByEntry(kernel, maxThreadsPerGroup, variant)),
       prologue_(function_->getContext()) {
   BasicBlock* body = &function_->getEntryBlock();
@@ -54,10 +61,12 @@ Entry::Entry(Function& kernel, uint32_t maxThreadsPerGroup, const abi::Variant& 
   buildShape(variant);
 
   Value* thread = threadIndex(prologue_);
+  buildThreadPosition(order == LaneOrder::Plain ? thread : renumberedThread(prologue_));
   Value* count =
       prologue_.CreateNUWMul(prologue_.CreateNUWMul(groupSize_[0], groupSize_[1]), groupSize_[2]);
   if (variant.groupSize && abi::volume(*variant.groupSize) % abi::kSimdWidth == 0) {
     liveLanes_ = allLanes(prologue_);
+    simdGroups_ = abi::volume(*variant.groupSize) / abi::kSimdWidth;
   } else {
     Value* warpEnd =
         prologue_.CreateAdd(prologue_.CreateOr(thread, abi::kSimdWidth - 1), prologue_.getInt32(1));
@@ -89,8 +98,9 @@ void Entry::buildShape(const abi::Variant& variant) {
           prologue_.CreateBinaryIntrinsic(Intrinsic::umin, dispatchGroupSize_[axis], left);
     }
   }
+}
 
-  Value* index = threadIndex(prologue_);
+void Entry::buildThreadPosition(Value* index) {
   for (const size_t axis : {0, 1}) {
     Value* quotient = divide(index, groupSize_[axis]);
     threadInGroup_[axis] =
@@ -144,10 +154,11 @@ void Entry::lowerInputs() {
     lowerOp(*function_, op,
             [&](IRBuilder<>&, CallInst& call) { return (*values)[selectorOf(call)]; });
   }
-  lowerOp(*function_, Op::Lane, [](IRBuilder<>& builder, CallInst&) { return laneIndex(builder); });
-  lowerOp(*function_, Op::SimdGroup, [](IRBuilder<>& builder, CallInst&) {
-    return builder.CreateUDiv(threadIndex(builder), builder.getInt32(abi::kSimdWidth));
-  });
+  // Known bounds fold the higher axes of a thread's position.
+  if (simdGroups_ != 0) {
+    for (CallInst* call : callsTo(*function_, Op::SimdGroup))
+      call->addRangeRetAttr(ConstantRange(APInt(32, 0), APInt(32, simdGroups_)));
+  }
   lowerOp(*function_, Op::Buffer, [&](IRBuilder<>&, CallInst& call) {
     return parameter(call.getType(), offsetof(abi::PtxParameters, launch.buffers) +
                                          selectorOf(call) * sizeof(uint64_t));

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "abi/kernel.hpp"
+#include "compiler/nvptx/lane_order.hpp"
 
 namespace ingot::compiler::nvptx {
 
@@ -13,7 +14,8 @@ class Entry {
  public:
   // Replaces `kernel` by an entry that holds its body, after a prologue that works out the group's
   // shape and lets the threads go that a ragged group has no place for.
-  Entry(llvm::Function& kernel, uint32_t maxThreadsPerGroup, const abi::Variant& variant);
+  Entry(llvm::Function& kernel, uint32_t maxThreadsPerGroup, const abi::Variant& variant,
+        LaneOrder order);
 
   llvm::Function& function() const { return *function_; }
 
@@ -22,7 +24,8 @@ class Entry {
 
   llvm::Value* prefetchDistance();
 
-  // Lowers the operations that ask for a buffer, threadgroup memory or a position.
+  // Lowers the operations that ask for a buffer, threadgroup memory or a position, which may
+  // be in terms of Op::Lane and Op::SimdGroup.
   void lowerInputs();
 
  private:
@@ -31,6 +34,7 @@ class Entry {
   llvm::Value* parameter(llvm::Type* type, size_t offset);
   Triple parameterTriple(size_t offset);
   void buildShape(const abi::Variant& variant);
+  void buildThreadPosition(llvm::Value* index);
   llvm::Value* divide(llvm::Value* index, llvm::Value* size);
 
   llvm::Function* function_;
@@ -42,6 +46,7 @@ class Entry {
   Triple groupSize_{};
   Triple threadInGroup_{};
   llvm::Value* liveLanes_ = nullptr;
+  uint32_t simdGroups_ = 0;  // If the group is a known number of whole ones.
 };
 
 }  // namespace ingot::compiler::nvptx

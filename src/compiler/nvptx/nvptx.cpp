@@ -12,12 +12,15 @@
 #include "compiler/nvptx/collectives.hpp"
 #include "compiler/nvptx/divergence.hpp"
 #include "compiler/nvptx/entry.hpp"
+#include "compiler/nvptx/lane_order.hpp"
 #include "compiler/nvptx/matrix/shuffled.hpp"
+#include "compiler/nvptx/matrix/tensor_cores.hpp"
 #include "compiler/nvptx/prefetch.hpp"
 #include "compiler/nvptx/scalar_ops.hpp"
 #include "compiler/nvptx/store_granule.hpp"
 #include "compiler/nvptx/symbols.hpp"
 #include "compiler/nvptx/whole_warp_barriers.hpp"
+#include "compiler/nvptx/wide_copies.hpp"
 
 namespace ingot::compiler {
 
@@ -50,6 +53,24 @@ Result<std::unique_ptr<TargetMachine>> makeMachine(const Triple& triple, uint32_
                                   std::nullopt, std::nullopt, CodeGenOptLevel::Aggressive));
 }
 
+void optimise(Function& entry, nvptx::LaneOrder order, TargetMachine& machine) {
+  Module& module = *entry.getParent();
+  const bool usesTensorCores = order == nvptx::LaneOrder::TensorCore;
+  // Matrices are found in memory by how addresses depend on Op::Lane, so it stays until then.
+  if (!usesTensorCores) nvptx::lowerLanes(entry, order);
+  runPasses(module, "always-inline,default<O3>", &machine);
+  if (usesTensorCores) {
+    dump(module, "matrices");
+    nvptx::multiplyOnTensorCores(entry);
+    nvptx::lowerLanes(entry, order);
+    runPasses(module,
+              "function(adce,early-cse,instcombine<no-verify-fixpoint>,loop-mssa(licm),adce)",
+              &machine);
+  }
+  nvptx::multiplyByShuffles(entry, order);
+  nvptx::widenCopies(entry);
+}
+
 }  // namespace
 
 Result<abi::Image> generatePtx(Module& module, const abi::Kernel& kernel, const abi::Target& target,
@@ -61,7 +82,9 @@ Result<abi::Image> generatePtx(Module& module, const abi::Kernel& kernel, const 
   if (nvptx::structureIfDivergent(body)) INGOT_TRY(nvptx::makeBarriersWholeWarp(body));
   dump(module, "structured");
 
-  nvptx::Entry entry(body, kernel.maxThreadsPerGroup(), variant);
+  const nvptx::LaneOrder order = nvptx::chooseLaneOrder(body, target, variant);
+  nvptx::Entry entry(body, kernel.maxThreadsPerGroup(), variant, order);
+  nvptx::renumberCollectives(entry.function(), order);
   INGOT_TRY(nvptx::lowerCollectives(entry.function(), entry.liveLanes(), target));
   nvptx::prefetchForLaterGroups(entry.function(), entry.prefetchDistance());
   entry.lowerInputs();
@@ -69,8 +92,7 @@ Result<abi::Image> generatePtx(Module& module, const abi::Kernel& kernel, const 
   nvptx::scopeAtomics(entry.function());
   INGOT_TRY(verify(module, "lowering for NVIDIA GPUs"));
 
-  runPasses(module, "always-inline,default<O3>", machine.get());
-  nvptx::lowerMatrixMultiply(entry.function());
+  optimise(entry.function(), order, *machine);
   dump(module, "nvptx");
 
   std::string name = nvptx::nameSymbols(entry.function(), kernel.name());

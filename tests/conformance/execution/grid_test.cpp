@@ -190,6 +190,38 @@ TEST(Grid, TheLargestGroupRunsAKernelWithManyLiveValues) {
   }
 }
 
+TEST(Grid, NeighboursAreClampedToTheEdges) {
+  constexpr int kCount = 256;
+  std::vector<int32_t> in(kCount);
+  std::iota(in.begin(), in.end(), 0);
+  std::vector<int32_t> out(size_t{4} * kCount);
+  ASSERT_TRUE(run(R"(
+    kernel void k(device const int* in, device int4* out, constant uint& edge,
+                  uint i [[thread_position_in_grid]]) {
+      out[i] = int4(in[i > 40 ? i - 40 : 0], in[min(i + 3, edge)], in[clamp(int(i) - 70, 0, int(edge))],
+                    in[max(i - 9, edge) % 256]);
+    })",
+                  "k", threads(kCount, 64), in, out, 150U));
+  for (int i = 0; i < kCount; ++i) {
+    EXPECT_THAT(std::span(out).subspan(size_t{4} * i, 4),
+                ElementsAre(std::max(i - 40, 0), std::min(i + 3, 150), std::clamp(i - 70, 0, 150),
+                            std::max(i - 9U, 150U) % 256));
+  }
+}
+
+TEST(Grid, StructsAreCopiedFromAnyAddressThatTheirTypeAllows) {
+  std::vector<uint16_t> in(512);
+  std::iota(in.begin(), in.end(), 0);
+  std::vector<uint16_t> out(size_t{32} * 24);
+  ASSERT_TRUE(run(R"(
+    struct Run { ushort values[24]; };
+    kernel void k(device const ushort* in, device Run* out, uint i [[thread_position_in_grid]]) {
+      out[i] = *(device const Run*)(in + 3 * i);
+    })",
+                  "k", threads(32, 32), in, out));
+  for (size_t i = 0; i < out.size(); ++i) ASSERT_EQ(out[i], i / 24 * 3 + i % 24) << i;
+}
+
 TEST(Grid, AKernelMayHaveAnyName) {
   for (const std::string name : {"sin", "function_name", "_", "7 up; }", "größe.f32", "data$0"}) {
     std::vector<int32_t> out(2);

@@ -1,0 +1,53 @@
+// Finds the 8x8 matrices that a kernel reads from threadgroup memory two elements to a lane, with
+// simdgroup_load or with arithmetic of its own, and that ldmatrix could read instead.
+#pragma once
+
+#include <optional>
+
+#include "compiler/ir/lane_patterns.hpp"
+#include "compiler/ir/loop_facts.hpp"
+
+namespace ingot::compiler::nvptx {
+
+// A lane's two floats.
+using ElementPair = std::pair<llvm::Value*, llvm::Value*>;
+
+// Eight lines of eight 16-bit elements, each aligned to 16 bytes.
+struct Tile {
+  llvm::Value* anchor;  // A pointer that nearby tiles share.
+  int64_t offset;       // From it to the lane's first element.
+  int64_t lineBytes;
+  bool linesAreColumns;
+  llvm::Instruction* lastLoad;
+  unsigned epoch;  // Nothing is written between two loads that have the same one.
+
+  bool canLoadWith(const Tile& other) const {
+    return anchor == other.anchor && lineBytes == other.lineBytes &&
+           linesAreColumns == other.linesAreColumns && epoch == other.epoch;
+  }
+};
+
+class TileFinder {
+ public:
+  // Rewrites the kernel's arithmetic into the form that the search needs.
+  explicit TileFinder(llvm::Function& kernel);
+
+  // Only loads in `block` count, as that is where all lanes are known to be active.
+  std::optional<Tile> find(ElementPair elements, const llvm::BasicBlock& block);
+
+ private:
+  const llvm::SCEV* lowBitsAtFirstLane(const llvm::SCEV* value);
+  const llvm::SCEV* placeOf(llvm::Value* pointer);
+  std::optional<int64_t> distance(llvm::Value* from, llvm::Value* to);  // At the first lane.
+  bool hasReliablePattern(const llvm::Value* value) const;
+  bool startsAligned(llvm::Value* pointer, int64_t offset);
+
+  LoopFacts facts_;
+  LanePatterns patterns_;
+  llvm::DenseMap<const llvm::Instruction*, unsigned> epochs_;
+  llvm::DenseMap<const llvm::SCEV*, const llvm::SCEV*> lowBits_;
+  // By epoch, and by the bytes between rows and between columns.
+  llvm::DenseMap<std::tuple<unsigned, int64_t, int64_t>, llvm::SmallVector<llvm::Value*>> anchors_;
+};
+
+}  // namespace ingot::compiler::nvptx
