@@ -1,6 +1,7 @@
 // What Ingot adds on a GPU, beside the driver's own calls.
 #include <algorithm>
 
+#include "backends/cuda/graph.hpp"
 #include "bench/measure.hpp"
 #include "bench/reports/reports.hpp"
 #include "bench/runtimes/cuda.hpp"
@@ -51,20 +52,22 @@ Status reportGpuLatency() {
   INGOT_LET(gpu, BareGpu::open());
   INGOT_LET(module, gpu->compile(kEmpty.name));
   MTL::Buffer* buffer =
-      kernel.device()->newBuffer(256, MTL::ResourceStorageModePrivate)->autorelease();
+      kernel.device()->newBuffer(1 << 15, MTL::ResourceStorageModePrivate)->autorelease();
   const auto run = [&](const MetalKernel::Encode& encode) {
     const auto inner = makePool();
     return finish(kernel.record(encode));
   };
+  // The offset moves, so that no command buffer is a replay of a recent one.
+  size_t runs = 0;
   const auto dispatch = [&](size_t count) {
     return run([&](MTL::ComputeCommandEncoder* encoder) {
-      encoder->setBuffer(buffer, 0, 0);
+      encoder->setBuffer(buffer, ++runs % 1024 * 16, 0);
       for (size_t i = 0; i < count; ++i) encoder->dispatchThreads(kOneGroup, kOneGroup);
     });
   };
+  uint64_t address = 0;
+  std::array<void*, 1> arguments{&address};
   const auto launch = [&](size_t count) -> Status {
-    uint64_t address = 0;
-    std::array<void*, 1> arguments{&address};
     for (size_t i = 0; i < count; ++i)
       INGOT_TRY(check(driver().cuLaunchKernel(module->entry(), 1, 1, 1, 32, 1, 1, 0, gpu->stream(),
                                               arguments.data(), nullptr)));
@@ -80,7 +83,11 @@ Status reportGpuLatency() {
       [&] { return launch(kDispatches).and_then(wait); }));
 
   MTL::IndirectCommandBuffer* commands = makeIndirectCommands(kernel, buffer);
-  INGOT_LET(graph, cuda::captureGraph(gpu->stream(), [&] { return launch(kDispatches); }));
+  INGOT_LET(builder, cuda::GraphBuilder::create());
+  for (size_t i = 0; i < kDispatches; ++i)
+    INGOT_TRY(builder.add(
+        {.function = module->entry(), .threads = {32, 1, 1}, .arguments = arguments.data()}));
+  INGOT_LET(graph, builder.instantiate());
   const auto replay = [&](MTL::ComputeCommandEncoder* encoder) {
     encoder->useResource(buffer, MTL::ResourceUsageWrite);
     encoder->executeCommandsInBuffer(commands, NS::Range(0, kDispatches));

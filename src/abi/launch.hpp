@@ -36,6 +36,7 @@ struct Launch {
   // Where each [[threadgroup(n)]] argument starts, counted from the end of the kernel's own
   // threadgroup variables. Multiples of kGroupMemoryAlignment.
   std::array<uint16_t, kGroupMemorySlots> groupMemoryOffsets;
+  uint16_t unused;  // With no padding, equal launches have equal bytes.
   Grid grid;
 
   // The stage-in region. With none set, it starts at 0 and has the size of the grid.

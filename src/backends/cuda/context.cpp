@@ -68,20 +68,6 @@ Result<EventHandle> createEvent(EventUse use, std::string_view name) {
   return EventHandle(event);
 }
 
-Result<GraphHandle> captureGraph(CUstream stream, const std::function<Status()>& enqueue) {
-  constexpr std::string_view kAction = "make a graph";
-  INGOT_TRY(check(driver().cuStreamBeginCapture(stream, kCaptureRelaxed), kAction));
-  const Status enqueued = enqueue();
-  CUgraph graph = nullptr;
-  INGOT_TRY(check(driver().cuStreamEndCapture(stream, &graph), kAction));
-  CUgraphExec executable = nullptr;
-  const Status status = enqueued.and_then(
-      [&] { return check(driver().cuGraphInstantiateWithFlags(&executable, graph, 0), kAction); });
-  driver().cuGraphDestroy(graph);
-  INGOT_TRY(status);
-  return GraphHandle(executable);
-}
-
 Result<std::unique_ptr<Module>> Module::load(const Context& context, const std::string& ptx,
                                              const std::string& entry) {
   const trace::Scope scope("load {}", entry);

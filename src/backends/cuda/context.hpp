@@ -1,7 +1,6 @@
 // Owners of the driver's objects.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <string>
 
@@ -50,6 +49,7 @@ class ContextScope {
 struct Destroy {
   void operator()(CUstream stream) const { driver().cuStreamDestroy(stream); }
   void operator()(CUevent event) const { driver().cuEventDestroy(event); }
+  void operator()(CUgraph graph) const { driver().cuGraphDestroy(graph); }
   void operator()(CUgraphExec graph) const { driver().cuGraphExecDestroy(graph); }
 };
 using StreamHandle = std::unique_ptr<CUstream_st, Destroy>;
@@ -63,9 +63,6 @@ enum class EventUse { Ordering, Timing };
 Result<StreamHandle> createStream(Priority priority, std::string_view name);
 Result<EventHandle> createEvent(EventUse use, std::string_view name);
 void nameStream(CUstream stream, std::string_view name);
-
-// Makes a graph of what `enqueue` puts on the stream, none of which runs.
-Result<GraphHandle> captureGraph(CUstream stream, const std::function<Status()>& enqueue);
 
 // PTX that the driver has compiled, and one entry of it.
 class Module {

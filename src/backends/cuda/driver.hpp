@@ -2,6 +2,7 @@
 // that neither building nor running on a CPU needs a CUDA installation.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -10,6 +11,7 @@
 
 struct CUctx_st;
 struct CUevent_st;
+struct CUgraph_st;
 struct CUgraphExec_st;
 struct CUstream_st;
 
@@ -20,6 +22,7 @@ using CUevent = struct CUevent_st*;
 using CUfunction = struct CUfunc_st*;
 using CUgraph = struct CUgraph_st*;
 using CUgraphExec = struct CUgraphExec_st*;
+using CUgraphNode = struct CUgraphNode_st*;
 using CUmodule = struct CUmod_st*;
 using CUstream = struct CUstream_st*;
 using CUdevice = int;
@@ -34,8 +37,17 @@ enum class Attribute : int {
 };
 enum class JitOption : int { ErrorLog = 5, ErrorLogSize = 6, LineInfo = 13 };
 
+// As CUDA_KERNEL_NODE_PARAMS_v1.
+struct KernelLaunch {
+  CUfunction function = nullptr;
+  std::array<unsigned, 3> blocks{1, 1, 1};
+  std::array<unsigned, 3> threads{1, 1, 1};
+  unsigned sharedBytes = 0;
+  void** arguments = nullptr;
+  void** extra = nullptr;
+};
+
 inline constexpr unsigned kStreamNonBlocking = 1;
-inline constexpr int kCaptureRelaxed = 2;
 inline constexpr unsigned kEventDisableTiming = 2;
 inline constexpr unsigned kHostRegisterDeviceMap = 2;
 
@@ -73,8 +85,9 @@ inline constexpr unsigned kHostRegisterDeviceMap = 2;
   X(cuStreamDestroy, "_v2", CUstream)                                                           \
   X(cuStreamSynchronize, "", CUstream)                                                          \
   X(cuStreamWaitEvent, "", CUstream, CUevent, unsigned)                                         \
-  X(cuStreamBeginCapture, "_v2", CUstream, int)                                                 \
-  X(cuStreamEndCapture, "", CUstream, CUgraph*)                                                 \
+  X(cuGraphCreate, "", CUgraph*, unsigned)                                                      \
+  X(cuGraphAddKernelNode, "", CUgraphNode*, CUgraph, const CUgraphNode*, size_t,                \
+    const KernelLaunch*)                                                                        \
   X(cuGraphInstantiateWithFlags, "", CUgraphExec*, CUgraph, uint64_t)                           \
   X(cuGraphDestroy, "", CUgraph)                                                                \
   X(cuGraphExecDestroy, "", CUgraphExec)                                                        \

@@ -1,23 +1,12 @@
 #include "backends/cuda/encoder.hpp"
 
-#include <algorithm>
-#include <array>
-
-#include "abi/ptx_entry.hpp"
+#include "backends/cuda/launches.hpp"
 #include "backends/cuda/program.hpp"
 #include "trace/annotations.hpp"
 
 namespace ingot::cuda {
 
 namespace {
-
-constexpr abi::Size3 kMaxBlocks{0x7fff'ffff, 0xffff, 0xffff};
-
-// A multiprocessor holds no more blocks than it would if each had this many threads.
-constexpr uint32_t kThreadsPerBlockSlot = 64;
-
-// Reading a little past the end of threadgroup memory is harmless on a Mac, and a fault here.
-constexpr uint32_t kGroupMemoryPadding = 512;
 
 // NVIDIA's profilers give a kernel the ranges that are open at its launch, which is long after the
 // program's debug groups have ended.
@@ -41,39 +30,16 @@ class LabelRanges {
 }  // namespace
 
 Status Encoder::operator()(const hal::Dispatch& dispatch) const {
-  auto& program = static_cast<Program&>(*dispatch.program);
-  const abi::Grid& grid = dispatch.launch.grid;
-  INGOT_LET(code, program.codeFor(grid));
-
-  const auto threads = static_cast<uint32_t>(abi::volume(grid.groupSize));
-  const uint32_t residentGroups =
-      context_.residentThreads() / std::max(threads, kThreadsPerBlockSlot);
-  abi::PtxParameters parameters{.launch = dispatch.resolved(inlineData_),
-                                .prefetchDistance = 2 * residentGroups};
-  uint32_t groupMemory = program.kernel().usage().staticGroupMemory + dispatch.dynamicGroupMemory;
-  if (groupMemory != 0 || program.kernel().usage().groupMemorySlots.any()) {
-    groupMemory += kGroupMemoryPadding;
-  }
-
   const LabelRanges ranges(dispatch.labels);
-  auto& [x, y, z] = parameters.firstGroup;
-  const auto blocks = [&](size_t axis) {
-    return std::min(kMaxBlocks[axis], grid.groups[axis] - parameters.firstGroup[axis]);
-  };
-  std::array<void*, 1> arguments{&parameters};
-  for (z = 0; z < grid.groups[2]; z += blocks(2)) {
-    for (y = 0; y < grid.groups[1]; y += blocks(1)) {
-      for (x = 0; x < grid.groups[0]; x += blocks(0)) {
-        const CUresult result =
-            driver().cuLaunchKernel(code->module->entry(), blocks(0), blocks(1), blocks(2), threads,
-                                    1, 1, groupMemory, stream_, arguments.data(), nullptr);
-        if (result != CUresult::Success) {
-          return check(result, fmt::format("launch the kernel {}", program.kernel().name()));
-        }
-      }
-    }
-  }
-  return {};
+  return forEachLaunch(context_, dispatch, inlineData_, [&](const KernelLaunch& launch) -> Status {
+    const auto& [x, y, z] = launch.blocks;
+    const CUresult result =
+        driver().cuLaunchKernel(launch.function, x, y, z, launch.threads[0], 1, 1,
+                                launch.sharedBytes, stream_, launch.arguments, nullptr);
+    if (result == CUresult::Success) return {};
+    return check(result, fmt::format("launch the kernel {}",
+                                     static_cast<Program*>(dispatch.program)->kernel().name()));
+  });
 }
 
 Status Encoder::operator()(const hal::Copy& copy) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -24,11 +25,16 @@ class Program final : public hal::Program {
 
   const abi::Kernel& kernel() const { return *kernel_; }
 
+  // Unlike its address, no later program has it.
+  uint64_t serial() const { return serial_; }
+
   Result<const Code*> codeFor(const abi::Grid& grid);
 
  private:
   const Context& context_;
   std::shared_ptr<const abi::Kernel> kernel_;
+  static inline std::atomic<uint64_t> nextSerial_;
+  uint64_t serial_ = nextSerial_++;
 
   std::mutex mutex_;
   std::map<abi::Variant, Code> variants_;

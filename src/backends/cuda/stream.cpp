@@ -12,6 +12,7 @@
 #include "abi/ptx_entry.hpp"
 #include "backends/cuda/encoder.hpp"
 #include "backends/cuda/program.hpp"
+#include "backends/cuda/replay_cache.hpp"
 #include "backends/cuda/slabs.hpp"
 #include "support/clock.hpp"
 
@@ -57,7 +58,8 @@ std::string describeRunning(const hal::CommandList& list) {
 struct InFlight {
   const hal::CommandList& list;
   uint32_t granule;
-  Block inlineData;
+  std::shared_ptr<const Replay> replay;
+  Block inlineData;  // Unless the replay has it, or there is none.
   uint64_t submitTime = 0;
   EventHandle start;
   EventHandle end;
@@ -72,7 +74,8 @@ class Stream final : public hal::Stream {
         coherence_(coherence),
         clock_(clock),
         handle_(std::move(handle)),
-        inlinePool_(deviceSlabs(context), kInlinePoolOptions) {}
+        inlinePool_(deviceSlabs(context), kInlinePoolOptions),
+        replays_(context, inlinePool_) {}
 
   Result<std::unique_ptr<hal::Submission>> submit(const hal::CommandList& list) override;
   void setName(const std::string& name) override { nameStream(handle_.get(), name); }
@@ -130,14 +133,17 @@ class Stream final : public hal::Stream {
     spareEvents_.push_back(std::move(event));
   }
 
-  Result<Block> uploadInlineData(const std::vector<std::byte>& data) {
-    INGOT_LET(block, inlinePool_.allocate(data.size() + abi::kBufferPadding));
-    if (!data.empty()) {
-      INGOT_TRY(check(
-          driver().cuMemcpyHtoDAsync(block.address(), data.data(), data.size(), handle_.get()),
-          "read a command buffer's bytes"));
+  Status uploadInlineData(InFlight& work) {
+    const std::vector<std::byte>& data = work.list.inlineData;
+    if (data.empty()) return {};
+    if (!work.replay) {
+      INGOT_LET(block, inlinePool_.allocate(data.size() + abi::kBufferPadding));
+      work.inlineData = std::move(block);
     }
-    return std::move(block);
+    const Block& block = work.replay ? work.replay->inlineData : work.inlineData;
+    return check(
+        driver().cuMemcpyHtoDAsync(block.address(), data.data(), data.size(), handle_.get()),
+        "read a command buffer's bytes");
   }
 
   Status upload(InFlight& work) {
@@ -152,8 +158,13 @@ class Stream final : public hal::Stream {
 
   Status enqueue(const InFlight& work) {
     INGOT_TRY(check(driver().cuEventRecord(work.start.get(), handle_.get()), kRunning));
-    const Encoder encoder(context_, handle_.get(), work.inlineData.address(), work.timestamps);
-    for (const hal::Command& command : work.list.commands) INGOT_TRY(std::visit(encoder, command));
+    if (work.replay) {
+      INGOT_TRY(check(driver().cuGraphLaunch(work.replay->graph.get(), handle_.get()), kRunning));
+    } else {
+      const Encoder encoder(context_, handle_.get(), work.inlineData.address(), work.timestamps);
+      for (const hal::Command& command : work.list.commands)
+        INGOT_TRY(std::visit(encoder, command));
+    }
     const CUresult result = driver().cuEventRecord(work.end.get(), handle_.get());
     return result == CUresult::Success ? Status() : check(result, describeRunning(work.list));
   }
@@ -163,6 +174,7 @@ class Stream final : public hal::Stream {
   Clock& clock_;
   StreamHandle handle_;
   Pool inlinePool_;
+  ReplayCache replays_;
   uint64_t seenVersion_ = 0;  // For submit.
   uint64_t lastEnd_ = 0;      // For finish.
 
@@ -183,8 +195,8 @@ class Submission final : public hal::Submission {
 Result<std::unique_ptr<hal::Submission>> Stream::submit(const hal::CommandList& list) {
   const ContextScope scope(context_);
   INGOT_LET(granule, storeGranuleOf(list));
-  INGOT_LET(inlineData, uploadInlineData(list.inlineData));
-  InFlight work{list, granule, std::move(inlineData)};
+  InFlight work{list, granule, replays_.find(list)};
+  INGOT_TRY(uploadInlineData(work));
   work.timestamps.resize(list.timestampCount);
   for (EventHandle* event : {&work.start, &work.end}) INGOT_TRY(takeEvent(*event));
   for (EventHandle& event : work.timestamps) INGOT_TRY(takeEvent(event));

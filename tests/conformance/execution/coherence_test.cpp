@@ -274,5 +274,32 @@ TEST(Coherence, NoCopyBuffersMayMapFiles) {
   close(file);
 }
 
+// A GPU replays such a command buffer as a graph.
+TEST(Coherence, ARepeatedCommandBufferSeesItsOwnBytesAndBindings) {
+  constexpr uint32_t kDispatches = 12;
+  const std::array buffers{makeBuffer(std::vector<uint8_t>(64)),
+                           makeBuffer(std::vector<uint8_t>(64))};
+  std::array<uint8_t, 2> expected{};
+  MTL::CommandBuffer* commands = nullptr;
+  for (uint32_t round = 0; round < 16; ++round) {
+    const size_t which = round % 5 == 4 ? 1 : 0;
+    commands = queue()->commandBuffer();
+    MTL::ComputeCommandEncoder* encoder = commands->computeCommandEncoder();
+    encoder->setComputePipelineState(addPipeline());
+    encoder->setBuffer(buffers[which], 0, 0);
+    for (uint32_t i = 0; i < kDispatches; ++i) {
+      const Stripe stripe{.amount = round * round + i};
+      encoder->setBytes(&stripe, sizeof stripe, 1);
+      encoder->dispatchThreads({64, 1, 1}, {32, 1, 1});
+      expected[which] += stripe.amount;
+    }
+    encoder->endEncoding();
+    commands->commit();
+  }
+  commands->waitUntilCompleted();
+  for (const size_t which : {0, 1})
+    EXPECT_THAT(read<uint8_t>(buffers[which]), testing::Each(expected[which]));
+}
+
 }  // namespace
 }  // namespace ingot::test

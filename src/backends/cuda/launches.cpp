@@ -1,0 +1,57 @@
+#include "backends/cuda/launches.hpp"
+
+#include <algorithm>
+
+#include "abi/ptx_entry.hpp"
+#include "backends/cuda/program.hpp"
+
+namespace ingot::cuda {
+
+namespace {
+
+constexpr abi::Size3 kMaxBlocks{0x7fff'ffff, 0xffff, 0xffff};
+
+// A multiprocessor holds no more blocks than it would if each had this many threads.
+constexpr uint32_t kThreadsPerBlockSlot = 64;
+
+// Reading a little past the end of threadgroup memory is harmless on a Mac, and a fault here.
+constexpr uint32_t kGroupMemoryPadding = 512;
+
+}  // namespace
+
+Status forEachLaunch(const Context& context, const hal::Dispatch& dispatch, CUdeviceptr inlineData,
+                     const std::function<Status(const KernelLaunch&)>& take) {
+  auto& program = static_cast<Program&>(*dispatch.program);
+  const abi::Grid& grid = dispatch.launch.grid;
+  INGOT_LET(code, program.codeFor(grid));
+
+  const auto threads = static_cast<uint32_t>(abi::volume(grid.groupSize));
+  const uint32_t residentGroups =
+      context.residentThreads() / std::max(threads, kThreadsPerBlockSlot);
+  abi::PtxParameters parameters{.launch = dispatch.resolved(inlineData),
+                                .prefetchDistance = 2 * residentGroups};
+  uint32_t groupMemory = program.kernel().usage().staticGroupMemory + dispatch.dynamicGroupMemory;
+  if (groupMemory != 0 || program.kernel().usage().groupMemorySlots.any()) {
+    groupMemory += kGroupMemoryPadding;
+  }
+
+  auto& [x, y, z] = parameters.firstGroup;
+  const auto blocks = [&](size_t axis) {
+    return std::min(kMaxBlocks[axis], grid.groups[axis] - parameters.firstGroup[axis]);
+  };
+  std::array<void*, 1> arguments{&parameters};
+  for (z = 0; z < grid.groups[2]; z += blocks(2)) {
+    for (y = 0; y < grid.groups[1]; y += blocks(1)) {
+      for (x = 0; x < grid.groups[0]; x += blocks(0)) {
+        INGOT_TRY(take({.function = code->module->entry(),
+                        .blocks = {blocks(0), blocks(1), blocks(2)},
+                        .threads = {threads, 1, 1},
+                        .sharedBytes = groupMemory,
+                        .arguments = arguments.data()}));
+      }
+    }
+  }
+  return {};
+}
+
+}  // namespace ingot::cuda
