@@ -52,17 +52,18 @@ Status reportGpuLatency() {
   INGOT_LET(gpu, BareGpu::open());
   INGOT_LET(module, gpu->compile(kEmpty.name));
   MTL::Buffer* buffer =
-      kernel.device()->newBuffer(1 << 15, MTL::ResourceStorageModePrivate)->autorelease();
+      kernel.device()->newBuffer(256, MTL::ResourceStorageModePrivate)->autorelease();
   const auto run = [&](const MetalKernel::Encode& encode) {
     const auto inner = makePool();
     return finish(kernel.record(encode));
   };
-  // The offset moves, so that no command buffer is a replay of a recent one.
+  // The first grid of many keeps changing, so that no command buffer replays a recent one.
   size_t runs = 0;
   const auto dispatch = [&](size_t count) {
     return run([&](MTL::ComputeCommandEncoder* encoder) {
-      encoder->setBuffer(buffer, ++runs % 1024 * 16, 0);
-      for (size_t i = 0; i < count; ++i) encoder->dispatchThreads(kOneGroup, kOneGroup);
+      encoder->setBuffer(buffer, 0, 0);
+      encoder->dispatchThreadgroups({count > 1 ? 1 + ++runs % 100 : 1, 1, 1}, kOneGroup);
+      for (size_t i = 1; i < count; ++i) encoder->dispatchThreads(kOneGroup, kOneGroup);
     });
   };
   uint64_t address = 0;

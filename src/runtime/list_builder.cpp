@@ -311,7 +311,8 @@ uint32_t ListBuilder::appendTimestamp() {
 }
 
 void ListBuilder::append(const hal::Command& command) {
-  if (std::exchange(barrierPending_, false)) list_.commands.emplace_back(hal::Barrier{});
+  if (std::exchange(barrierPending_, false)) append(hal::Barrier{});
+  adoptSpareStorage(list_.commands);
   list_.commands.push_back(command);
 }
 

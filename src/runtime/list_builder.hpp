@@ -15,6 +15,7 @@
 #include "runtime/log.hpp"
 #include "runtime/pipeline.hpp"
 #include "runtime/work_trace.hpp"
+#include "runtime/spare_commands.hpp"
 
 namespace ingot::runtime {
 
@@ -30,6 +31,9 @@ class ListBuilder {
       : device_(&device), log_(std::move(log)) {
     list_.isTimed = isTimed;
   }
+
+  ListBuilder(ListBuilder&&) = default;
+  ~ListBuilder() { offerSpareStorage(std::move(list_.commands)); }
 
   Device& device() const { return *device_; }
   const hal::CommandList& list() const { return list_; }

@@ -13,6 +13,7 @@
 #include "compiler/nvptx/divergence.hpp"
 #include "compiler/nvptx/entry.hpp"
 #include "compiler/nvptx/lane_order.hpp"
+#include "compiler/nvptx/matrix/copy_order.hpp"
 #include "compiler/nvptx/matrix/shuffled.hpp"
 #include "compiler/nvptx/matrix/tensor_cores.hpp"
 #include "compiler/nvptx/prefetch.hpp"
@@ -61,6 +62,8 @@ void optimise(Function& entry, nvptx::LaneOrder order, TargetMachine& machine) {
   runPasses(module, "always-inline,default<O3>", &machine);
   if (usesTensorCores) {
     dump(module, "matrices");
+    runPasses(module, "function(lcssa)");
+    nvptx::copyInHardwareOrder(entry);
     nvptx::multiplyOnTensorCores(entry);
     nvptx::lowerLanes(entry, order);
     runPasses(module,

@@ -146,6 +146,34 @@ TEST(MatrixKernel, KeepsItsLaneNumbersAndAFloatProductsAccuracy) {
   }
 }
 
+TEST(MatrixKernel, FillsItsTilesAVectorToALane) {
+  constexpr uint32_t kRounds = 3;
+  const std::vector<float> a = randomMatrix(size_t{kRounds} * 128, 5);
+  std::vector<float> out(64);
+  ASSERT_TRUE(run(R"(
+    kernel void k(device const float4* a, device float* out, constant uint& rounds,
+                  uint t [[thread_index_in_threadgroup]]) {
+      threadgroup float4 tile[32];
+      simdgroup_float8x8 sum(0), wide;
+      simdgroup_half8x8 narrow;
+      a += 31 - t;
+      for (uint round = 0; round < rounds; ++round, a += 32) {
+        threadgroup_barrier(mem_flags::mem_threadgroup);
+        tile[31 - t] = *a;
+        threadgroup_barrier(mem_flags::mem_threadgroup);
+        simdgroup_load(wide, (threadgroup float*)tile, 16, ulong2(round, 0));
+        narrow.thread_elements() = half2(wide.thread_elements());
+        simdgroup_multiply_accumulate(sum, narrow, simdgroup_half8x8(1), sum);
+      }
+      simdgroup_store(sum, out);
+    })",
+                  "k", groups(1, 32), a, out, kRounds));
+  for (size_t i = 0; i < 64; ++i) {
+    const size_t at = i / 8 * 16 + i % 8;
+    EXPECT_EQ(out[i], a[at] + a[at + 129] + a[at + 258]) << i;
+  }
+}
+
 TEST(MatrixKernel, MultipliesWhatATileHeldWhenItWasLoaded) {
   const std::vector<float> a = randomMatrix(64, 4);
   std::vector<float> out(64);

@@ -8,7 +8,6 @@
 #include <llvm/Support/KnownBits.h>
 
 #include "compiler/ir/intrinsics.hpp"
-#include "compiler/ir/pass_runner.hpp"
 #include "compiler/nvptx/lane_order.hpp"
 
 namespace ingot::compiler::nvptx {
@@ -64,7 +63,6 @@ bool isMatrix(const LanePattern& pattern, int64_t rowBytes, int64_t columnBytes)
 // Neighbouring tiles are found by constant differences, which LLVM hides when it turns
 // `(x & 64) + 48` into `x | 48`.
 Function& withPlainSums(Function& kernel) {
-  runPasses(*kernel.getParent(), "function(lcssa)");
   restoreSums(kernel);
   for (Instruction& instruction : make_early_inc_range(instructions(kernel))) {
     Value* value = nullptr;

@@ -29,7 +29,7 @@ struct Tile {
 
 class TileFinder {
  public:
-  // Rewrites the kernel's arithmetic into the form that the search needs.
+  // The kernel is in LCSSA form. This rewrites its sums into the form that the search needs.
   explicit TileFinder(llvm::Function& kernel);
 
   // Only loads in `block` count, as that is where all lanes are known to be active.

@@ -1,0 +1,14 @@
+// Faulting in fresh pages for a long list of commands costs several times as much as encoding it,
+// so the storage of the last one is kept for the next.
+#pragma once
+
+#include "hal/commands.hpp"
+
+namespace ingot::runtime {
+
+// Call this before adding a command.
+void adoptSpareStorage(std::vector<hal::Command>& commands);
+
+void offerSpareStorage(std::vector<hal::Command> commands);
+
+}  // namespace ingot::runtime
