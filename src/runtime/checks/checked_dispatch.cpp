@@ -46,7 +46,7 @@ void CheckedDispatch::observeLanes(Checker* checker, const abi::GroupRun* run, u
   auto& self = *static_cast<CheckedDispatch*>(checker);
   self.watcher_->observe(self.watched_, *run, groupX,
                          {self.sites_[footprint->site], footprint->site, simdGroup, lanes,
-                          footprint->offsets(), footprint->runs(), addresses, sizes});
+                          addresses, footprint->offsets(), footprint->runs(), sizes});
 }
 
 uint64_t CheckedDispatch::vetAccess(Checker* checker, const abi::GroupRun* run, uint32_t groupX,
@@ -67,9 +67,9 @@ uint64_t CheckedDispatch::vetAccess(Checker* checker, const abi::GroupRun* run, 
                             siteIndex,
                             thread / abi::kSimdWidth,
                             1U << lane,
+                            addresses.data(),
                             kOffsets,
                             {},
-                            addresses.data(),
                             sizes.data()});
     return address;
   }

@@ -40,10 +40,10 @@ struct Observation {
   uint32_t siteIndex;
   uint32_t simdGroup;
   uint32_t lanes;
+  const uint64_t* addresses;  // Beside `sizes`, the two would be copied as one, which stalls.
   std::span<const int32_t> offsets;
   std::span<const abi::Footprint::Run> runs;  // If there are any, they cover the accesses.
-  const uint64_t* addresses;
-  const uint64_t* sizes;  // Null if the site gives them.
+  const uint64_t* sizes;                      // Null if the site gives them.
 
   Action first() const { return {&site, simdGroup * abi::kSimdWidth + std::countr_zero(lanes)}; }
 

@@ -116,7 +116,8 @@ template <bool kIsInGroupMemory>
 void RaceDetector::touchAll(const Observation& seen) {
   for (const auto [lane, offset, size] : seen.runs) {
     forEachLine(seen.addresses[lane] + offset, size,
-                [&](uint64_t line, ByteSet bytes) { touch<kIsInGroupMemory>(seen, line, bytes); });
+                [&](uint64_t line, ByteSet bytes)
+                    __attribute__((always_inline)) { touch<kIsInGroupMemory>(seen, line, bytes); });
   }
   if (!seen.runs.empty()) return;
 
