@@ -29,6 +29,7 @@
 #include <cstring>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <unordered_map>
 #include <utility>
@@ -36,6 +37,7 @@
 
 #include "NSArray.hpp"
 #include "NSAutoreleasePool.hpp"
+#include "NSBlocks.hpp"
 #include "NSBundle.hpp"
 #include "NSData.hpp"
 #include "NSDefines.hpp"

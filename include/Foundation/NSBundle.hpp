@@ -26,6 +26,8 @@ class INGOT_API Bundle : public Referencing<Bundle> {
   String* bundlePath() const;
   String* resourcePath() const;
   String* executablePath() const;
+  // Nil, as for any folder with no Info.plist.
+  String* bundleIdentifier() const { return nullptr; }
 };
 
 }  // namespace NS

@@ -7,6 +7,9 @@ namespace MTL4 {
 class CommitFeedback;
 
 using CommitFeedbackHandlerFunction = std::function<void(CommitFeedback*)>;
+#ifdef __BLOCKS__
+using CommitFeedbackHandler = void (^)(CommitFeedback*);
+#endif
 
 // How the command buffers of one commit ended.
 class INGOT_API CommitFeedback : public NS::Referencing<CommitFeedback> {

@@ -11,6 +11,9 @@
 
 namespace MTL {
 using NewDynamicLibraryCompletionHandlerFunction = std::function<void(DynamicLibrary*, NS::Error*)>;
+#ifdef __BLOCKS__
+using NewDynamicLibraryCompletionHandler = void (^)(DynamicLibrary*, NS::Error*);
+#endif
 }  // namespace MTL
 
 namespace MTL4 {
@@ -18,6 +21,10 @@ namespace MTL4 {
 using NewBinaryFunctionCompletionHandlerFunction = std::function<void(BinaryFunction*, NS::Error*)>;
 using NewComputePipelineStateCompletionHandlerFunction =
     MTL::NewComputePipelineStateCompletionHandlerFunction;
+#ifdef __BLOCKS__
+using NewBinaryFunctionCompletionHandler = void (^)(BinaryFunction*, NS::Error*);
+using NewComputePipelineStateCompletionHandler = MTL::NewComputePipelineStateCompletionHandler;
+#endif
 
 class INGOT_API CompilerDescriptor : public NS::Copying<CompilerDescriptor> {
  public:
@@ -78,6 +85,38 @@ class INGOT_API Compiler : public NS::Referencing<Compiler> {
       const PipelineStageDynamicLinkingDescriptor* dynamicLinkingDescriptor,
       const CompilerTaskOptions* compilerTaskOptions,
       const NewComputePipelineStateCompletionHandlerFunction& function);
+#ifdef __BLOCKS__
+  CompilerTask* newLibrary(const LibraryDescriptor* descriptor,
+                           MTL::NewLibraryCompletionHandler block) {
+    return newLibrary(descriptor, NS::Private::hold(block));
+  }
+  CompilerTask* newDynamicLibrary(const MTL::Library* library,
+                                  MTL::NewDynamicLibraryCompletionHandler block) {
+    return newDynamicLibrary(library, NS::Private::hold(block));
+  }
+  CompilerTask* newDynamicLibrary(const NS::URL* url,
+                                  MTL::NewDynamicLibraryCompletionHandler block) {
+    return newDynamicLibrary(url, NS::Private::hold(block));
+  }
+  CompilerTask* newBinaryFunction(const BinaryFunctionDescriptor* descriptor,
+                                  const CompilerTaskOptions* compilerTaskOptions,
+                                  NewBinaryFunctionCompletionHandler block) {
+    return newBinaryFunction(descriptor, compilerTaskOptions, NS::Private::hold(block));
+  }
+  CompilerTask* newComputePipelineState(const ComputePipelineDescriptor* descriptor,
+                                        const CompilerTaskOptions* compilerTaskOptions,
+                                        NewComputePipelineStateCompletionHandler block) {
+    return newComputePipelineState(descriptor, compilerTaskOptions, NS::Private::hold(block));
+  }
+  CompilerTask* newComputePipelineState(
+      const ComputePipelineDescriptor* descriptor,
+      const PipelineStageDynamicLinkingDescriptor* dynamicLinkingDescriptor,
+      const CompilerTaskOptions* compilerTaskOptions,
+      NewComputePipelineStateCompletionHandler block) {
+    return newComputePipelineState(descriptor, dynamicLinkingDescriptor, compilerTaskOptions,
+                                   NS::Private::hold(block));
+  }
+#endif
 };
 
 }  // namespace MTL4

@@ -48,6 +48,9 @@ enum DispatchType : NS::UInteger {
 };
 
 using HandlerFunction = std::function<void(CommandBuffer*)>;
+#ifdef __BLOCKS__
+using CommandBufferHandler = void (^)(CommandBuffer*);
+#endif
 
 class INGOT_API CommandBufferDescriptor : public NS::Copying<CommandBufferDescriptor> {
  public:
@@ -92,6 +95,14 @@ class INGOT_API CommandBuffer : public NS::Referencing<CommandBuffer> {
   // Handlers run on the queue's own thread, in the order of the command buffers.
   void addScheduledHandler(const HandlerFunction& function);
   void addCompletedHandler(const HandlerFunction& function);
+#ifdef __BLOCKS__
+  void addScheduledHandler(CommandBufferHandler block) {
+    addScheduledHandler(NS::Private::hold(block));
+  }
+  void addCompletedHandler(CommandBufferHandler block) {
+    addCompletedHandler(NS::Private::hold(block));
+  }
+#endif
 
   void enqueue();
   void commit();

@@ -135,6 +135,13 @@ using NewComputePipelineStateCompletionHandlerFunction =
     std::function<void(ComputePipelineState*, NS::Error*)>;
 using NewComputePipelineStateWithReflectionCompletionHandlerFunction =
     std::function<void(ComputePipelineState*, ComputePipelineReflection*, NS::Error*)>;
+#ifdef __BLOCKS__
+using NewLibraryCompletionHandler = void (^)(Library*, NS::Error*);
+using NewComputePipelineStateCompletionHandler = void (^)(ComputePipelineState*, NS::Error*);
+using NewComputePipelineStateWithReflectionCompletionHandler = void (^)(ComputePipelineState*,
+                                                                        ComputePipelineReflection*,
+                                                                        NS::Error*);
+#endif
 
 // INGOT_DEVICE chooses. If it cannot be met, these say why on stderr and return nil and no devices.
 INGOT_API Device* CreateSystemDefaultDevice();
@@ -300,6 +307,28 @@ class INGOT_API Device : public NS::Referencing<Device> {
   void newComputePipelineState(
       const ComputePipelineDescriptor* descriptor, PipelineOption options,
       const NewComputePipelineStateWithReflectionCompletionHandlerFunction& completionHandler);
+#ifdef __BLOCKS__
+  Buffer* newBuffer(const void* pointer, NS::UInteger length, ResourceOptions options,
+                    void (^block)(void*, NS::UInteger)) {
+    return newBuffer(pointer, length, options, NS::Private::hold(block));
+  }
+  void newLibrary(const NS::String* source, const CompileOptions* options,
+                  NewLibraryCompletionHandler block) {
+    newLibrary(source, options, NS::Private::hold(block));
+  }
+  void newComputePipelineState(const Function* computeFunction,
+                               NewComputePipelineStateCompletionHandler block) {
+    newComputePipelineState(computeFunction, NS::Private::hold(block));
+  }
+  void newComputePipelineState(const Function* computeFunction, PipelineOption options,
+                               NewComputePipelineStateWithReflectionCompletionHandler block) {
+    newComputePipelineState(computeFunction, options, NS::Private::hold(block));
+  }
+  void newComputePipelineState(const ComputePipelineDescriptor* descriptor, PipelineOption options,
+                               NewComputePipelineStateWithReflectionCompletionHandler block) {
+    newComputePipelineState(descriptor, options, NS::Private::hold(block));
+  }
+#endif
 };
 
 }  // namespace MTL

@@ -8,6 +8,9 @@ class Device;
 class SharedEvent;
 
 using SharedEventNotificationFunction = std::function<void(SharedEvent*, uint64_t value)>;
+#ifdef __BLOCKS__
+using SharedEventNotificationBlock = void (^)(SharedEvent*, uint64_t value);
+#endif
 
 // A value that starts at zero. A signal that would not raise it has no effect.
 class INGOT_API Event : public NS::Referencing<Event> {
@@ -35,6 +38,12 @@ class INGOT_API SharedEvent : public NS::Referencing<SharedEvent, Event> {
   bool waitUntilSignaledValue(uint64_t value, uint64_t milliseconds);
   void notifyListener(const SharedEventListener* listener, uint64_t value,
                       const SharedEventNotificationFunction& function);
+#ifdef __BLOCKS__
+  void notifyListener(const SharedEventListener* listener, uint64_t value,
+                      SharedEventNotificationBlock block) {
+    notifyListener(listener, value, NS::Private::hold(block));
+  }
+#endif
 };
 
 }  // namespace MTL

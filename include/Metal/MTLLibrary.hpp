@@ -174,6 +174,19 @@ class INGOT_API Library : public NS::Referencing<Library> {
                    const FunctionCompletionHandlerFunction& completionHandler);
   void newFunction(const FunctionDescriptor* descriptor,
                    const FunctionCompletionHandlerFunction& completionHandler);
+#ifdef __BLOCKS__
+  void newFunction(const NS::String* name, const FunctionConstantValues* constantValues,
+                   void (^block)(Function*, NS::Error*)) {
+    newFunction(name, constantValues, NS::Private::hold(block));
+  }
+  void newFunction(const FunctionDescriptor* descriptor, void (^block)(Function*, NS::Error*)) {
+    newFunction(descriptor, NS::Private::hold(block));
+  }
+  void newIntersectionFunction(const IntersectionFunctionDescriptor* descriptor,
+                               void (^block)(Function*, NS::Error*)) {
+    newIntersectionFunction(descriptor, NS::Private::hold(block));
+  }
+#endif
 
   Function* newIntersectionFunction(const IntersectionFunctionDescriptor* descriptor,
                                     NS::Error** error) {

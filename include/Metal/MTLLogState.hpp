@@ -42,6 +42,11 @@ class INGOT_API LogState : public NS::Referencing<LogState> {
  public:
   // It gets each message before that message's command buffer completes.
   void addLogHandler(const LogHandlerFunction& handler);
+#ifdef __BLOCKS__
+  void addLogHandler(void (^block)(NS::String*, NS::String*, LogLevel, NS::String*)) {
+    addLogHandler(NS::Private::hold(block));
+  }
+#endif
 };
 
 }  // namespace MTL
