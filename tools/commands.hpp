@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "run/options.hpp"
+
 namespace ingot::tools {
 
 inline constexpr int kUsageError = 2;
@@ -25,6 +27,7 @@ struct CheckOptions {
 int listDevices();
 int checkCommand(const CheckOptions& options);
 int traceCommand(const std::string& path, const std::vector<std::string>& command);
+int runKernel(const RunOptions& options, std::vector<std::string> commandLine);
 int reportTrace(const std::string& path, bool asJson);
 
 // These two take a compiler's flags.

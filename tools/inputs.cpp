@@ -5,8 +5,8 @@
 #include <cstring>
 #include <set>
 
-#include "compiler/compiler.hpp"
 #include "files/disk.hpp"
+#include "progress.hpp"
 #include "support/report.hpp"
 
 namespace ingot::tools {
@@ -33,16 +33,27 @@ Status writeOutput(const std::string& path, std::string_view bytes) {
   return fail(ErrorKind::InvalidArgument, "cannot write the output: {}", std::strerror(errno));
 }
 
-Result<files::LibraryFile> compileSource(const Input& source, abi::SourceOptions options) {
+Result<std::shared_ptr<compiler::Library>> parseSource(const Input& source,
+                                                       abi::SourceOptions options) {
   options.name = source.name;
-  INGOT_LET(library, ingotCompiler()->compile(source.bytes, options));
+  INGOT_LET(library, [&] {
+    const Progress progress("reading " + source.name);
+    return ingotCompiler()->compile(source.bytes, options);
+  }());
   printDiagnostics(library->warnings());
+  return library;
+}
+
+Result<files::LibraryFile> compileSource(const Input& source, const abi::SourceOptions& options) {
+  INGOT_LET(library, parseSource(source, options));
+  Progress progress("compiling " + source.name);
 
   // Templates are instantiated only when asked for, so a source that parses may still be wrong.
   files::LibraryFile object{.kind = files::Kind::Object};
   std::set<std::string> seen;
   std::string errors;
   for (const std::string& name : library->functionNames()) {
+    progress.advance(object.functions.size(), library->functionNames().size());
     if (const auto function = library->function(name)) {
       INGOT_LET(packed, files::PackedFunction::of(**function));
       object.functions.push_back(std::move(packed));

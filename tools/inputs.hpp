@@ -1,9 +1,10 @@
-// What `ingot compile` and `ingot inspect` both do with their files.
+// What `ingot compile`, `inspect` and `run` all do with their files.
 #pragma once
 
 #include <string>
 
 #include "abi/source_options.hpp"
+#include "compiler/compiler.hpp"
 #include "files/library_file.hpp"
 
 namespace ingot::tools {
@@ -19,8 +20,12 @@ struct Input {
 // The path - is standard output.
 Status writeOutput(const std::string& path, std::string_view bytes);
 
+// Prints the warnings. Templates are not instantiated yet.
+Result<std::shared_ptr<compiler::Library>> parseSource(const Input& source,
+                                                       abi::SourceOptions options);
+
 // Checks every function of a source, and prints its warnings. The result is an object file.
-Result<files::LibraryFile> compileSource(const Input& source, abi::SourceOptions options);
+Result<files::LibraryFile> compileSource(const Input& source, const abi::SourceOptions& options);
 
 // Prints the error, if there is one.
 int exitStatusOf(const Status& status);

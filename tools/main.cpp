@@ -12,6 +12,10 @@ int main(int argc, char** argv) {
   app.add_subcommand("compile", "Check, compile and link Metal sources");
   app.add_subcommand("inspect", "Show the functions of a source, library or archive");
 
+  RunOptions running;
+  CLI::App* run = app.add_subcommand("run", "Try a kernel with no host program");
+  addRunOptions(*run, running);
+
   std::string path = "ingot.pftrace";
   std::vector<std::string> traced;
   CLI::App* trace = app.add_subcommand("trace", "Record a command's NVTX ranges and Metal work");
@@ -42,6 +46,7 @@ int main(int argc, char** argv) {
   CLI::App* report = app.add_subcommand("report", "Sum up a trace by range and by kernel");
   report->add_option("file", path, "A trace from `ingot trace` or a capture")->required();
   report->add_flag("--json", asJson, "Print JSON, with times in nanoseconds");
+  report->footer("Example: ingot report run.pftrace");
 
   // CLI11's grammar is not a compiler's, so these two read their own arguments.
   const std::string_view command = argc > 1 ? argv[1] : "";
@@ -54,6 +59,7 @@ int main(int argc, char** argv) {
     return app.exit(error) == 0 ? 0 : kUsageError;
   }
   if (*devices) return listDevices();
+  if (*run) return runKernel(running, {argv, argv + argc});
   if (*check) return checkCommand(checking);
   if (*trace) return traceCommand(path, traced);
   if (*report) return reportTrace(path, asJson);

@@ -22,8 +22,11 @@ std::string locateCompiler() {
 const std::string& compilerPath = *new std::string(locateCompiler());
 
 Result<const compiler::Compiler*> loadCompiler() {
-  void* library = dlopen(compilerPath.c_str(), RTLD_NOW | RTLD_LOCAL);
-  void* entry = library != nullptr ? dlsym(library, "ingotCompiler") : nullptr;
+  void* entry = dlsym(RTLD_DEFAULT, "ingotCompiler");  // The `ingot` command is linked with it.
+  if (entry == nullptr) {
+    void* library = dlopen(compilerPath.c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (library != nullptr) entry = dlsym(library, "ingotCompiler");
+  }
   if (entry == nullptr) return fail(ErrorKind::Internal, "cannot load the compiler: {}", dlerror());
   return reinterpret_cast<decltype(&ingotCompiler)>(entry)();
 }

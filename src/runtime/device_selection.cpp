@@ -72,6 +72,14 @@ Result<Device*> openDevice(DeviceId id) {
   return &devices.try_emplace(id, id, std::move(*backend)).first->second;
 }
 
+Result<Device*> openReferenceDevice() {
+  static const auto& device = *new auto(
+      cpu::openDevice(/*forcesReference=*/true).map([](std::unique_ptr<hal::Device> backend) {
+        return new Device({}, std::move(backend));
+      }));
+  return device;
+}
+
 Result<Device*> defaultDevice() {
   INGOT_LET(ids, selectedDevices());
   for (size_t i = 0; i + 1 < ids.size(); ++i) {

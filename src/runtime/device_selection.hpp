@@ -15,6 +15,9 @@ Result<std::vector<DeviceId>> selectedDevices();
 // The same object on every call for one id.
 Result<Device*> openDevice(DeviceId id);
 
+// A second CPU device, which runs kernels thread by thread.
+Result<Device*> openReferenceDevice();
+
 // The first selected device that opens. Those passed over are reported on stderr.
 Result<Device*> defaultDevice();
 

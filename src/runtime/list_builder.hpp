@@ -14,8 +14,8 @@
 #include "runtime/grid.hpp"
 #include "runtime/log.hpp"
 #include "runtime/pipeline.hpp"
-#include "runtime/work_trace.hpp"
 #include "runtime/spare_commands.hpp"
+#include "runtime/work_trace.hpp"
 
 namespace ingot::runtime {
 

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <climits>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -13,6 +14,8 @@
 
 namespace ingot {
 namespace {
+
+std::atomic<bool> hasPrinted;
 
 using Json = nlohmann::ordered_json;
 
@@ -61,7 +64,10 @@ void reportFinding(const Finding& finding) {
   printFinding(finding);
 }
 
+bool hasPrintedFinding() { return hasPrinted; }
+
 void printFinding(const Finding& finding) {
+  hasPrinted = true;
   report("{}{}: {}{}", finding.isWarning() ? "warning: " : "", finding.kind, finding.message,
          finding.count > 1 ? fmt::format("\n  seen {} times", finding.count) : "");
 }

@@ -43,6 +43,7 @@ bool checksApi();
 
 void reportFinding(const Finding& finding);
 void printFinding(const Finding& finding);
+bool hasPrintedFinding();
 
 // For what Ingot would let pass. It does nothing unless checksApi().
 void reportMisuse(const char* kind, const std::string& message, const std::string& kernel = "");

@@ -103,10 +103,10 @@ Result<abi::Architecture> chosenExecutor() {
 
 }  // namespace
 
-Result<std::unique_ptr<hal::Device>> openDevice() {
+Result<std::unique_ptr<hal::Device>> openDevice(bool forcesReference) {
   INGOT_LET(wanted, numericSetting("INGOT_CPU_THREADS", usableProcessors(), 1, kMaxThreads));
   const unsigned threads = isUnderCheck() ? 1 : wanted;  // The race detector has no locks.
-  INGOT_LET(architecture, chosenExecutor());
+  INGOT_LET(architecture, forcesReference ? abi::Architecture::HostReference : chosenExecutor());
   INGOT_LET(timeLimit, numericSetting("INGOT_CPU_TIME_LIMIT_MS", 0, 0, UINT32_MAX));
   const bool isReference = architecture == abi::Architecture::HostReference;
   hal::DeviceInfo info{

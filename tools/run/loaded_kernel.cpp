@@ -1,0 +1,139 @@
+#include "loaded_kernel.hpp"
+
+#include <algorithm>
+
+#include "support/findings.hpp"
+#include "support/math.hpp"
+#include "value_syntax.hpp"
+
+namespace ingot::tools {
+namespace {
+
+using runtime::Extent;
+using runtime::GridRequest;
+
+Result<Extent> parseExtent(const char* flag, const std::string& text) {
+  const auto shape = parseShape(text);
+  if (!shape) return invalid("{}: {}", flag, shape.error().message);
+  Extent extent{1, 1, 1};
+  if (shape->size() > extent.size()) return invalid("{} takes at most three sizes", flag);
+  std::ranges::copy(*shape, extent.begin());
+  return extent;
+}
+
+Extent usualGroupSize(const runtime::Pipeline& pipeline, const GridRequest& grid) {
+  if (pipeline.requiredGroupSize()) return *pipeline.requiredGroupSize();
+  uint64_t left = std::min(256U, pipeline.maxThreadsPerGroup());
+  if (grid.unit == GridRequest::Unit::Groups) return {left, 1, 1};
+  Extent size{};
+  for (size_t axis = 0; axis < size.size(); ++axis) {
+    const bool sharesWithRows = axis == 0 && grid.count[1] > 1;
+    size[axis] = std::min({left, grid.count[axis], sharesWithRows ? 16 : left});
+    left /= size[axis];
+  }
+  return size;
+}
+
+Result<GridRequest> gridOf(const RunOptions& options, const runtime::Pipeline& pipeline,
+                           const Arguments& arguments) {
+  const bool countsGroups = !options.groups.empty();
+  GridRequest grid{countsGroups ? GridRequest::Unit::Groups : GridRequest::Unit::Threads};
+  if (countsGroups || !options.grid.empty()) {
+    INGOT_LET(count, countsGroups ? parseExtent("--groups", options.groups)
+                                  : parseExtent("--grid", options.grid));
+    grid.count = count;
+  } else {
+    const auto output = std::ranges::find_if(arguments, &Argument::isOutput);
+    if (output == arguments.end()) return invalid("no output gives the grid a size: use --grid");
+    grid.count = {output->values->elements(), 1, 1};
+  }
+  INGOT_LET(size, options.groupSize.empty() ? usualGroupSize(pipeline, grid)
+                                            : parseExtent("--group-size", options.groupSize));
+  grid.groupSize = size;
+  return grid;
+}
+
+}  // namespace
+
+Result<LoadedKernel> LoadedKernel::load(runtime::Device& device,
+                                        const abi::SpecializedFunction& kernel,
+                                        const Arguments& arguments, const RunOptions& options,
+                                        Bounds bounds) {
+  const bool validates = bounds == Bounds::Checked;
+  const abi::Target& target = device.info().target;
+  const abi::KernelRecipe recipe{
+      .kernel = kernel,
+      .target = target,
+      .maxThreadsPerGroup = kernel.code->info.maxThreadsPerGroup.value_or(abi::kMaxThreadsPerGroup),
+      .validates = validates,
+      .isObserved =
+          validates && isUnderCheck() && target.architecture == abi::Architecture::HostVector};
+  runtime::DispatchRules rules;
+  if (const auto& size = kernel.code->info.requiredGroupSize)
+    rules.requiredGroupSize = runtime::widen(*size);
+  INGOT_LET(pipeline, runtime::Pipeline::create(device, recipe, rules));
+  INGOT_LET(queue, runtime::Queue::create(device, 1));
+
+  LoadedKernel loaded(arguments);
+  loaded.pipeline_ = pipeline;
+  loaded.queue_ = queue;
+  for (const Argument& argument : arguments) INGOT_TRY(loaded.bind(argument));
+  INGOT_TRY(loaded.checkAllBound());
+  INGOT_LET(grid, gridOf(options, *pipeline, arguments));
+  loaded.grid_ = grid;
+  return loaded;
+}
+
+Status LoadedKernel::bind(const Argument& argument) {
+  const uint32_t index = argument.binding.index;
+  if (!argument.values) {
+    const uint64_t bytes = std::min<uint64_t>(argument.groupMemoryBytes, INT64_MAX);
+    return table_.setGroupMemory(index, alignUp(bytes, abi::kGroupMemoryAlignment));
+  }
+  INGOT_LET(buffer, runtime::Buffer::allocate(pipeline_->device(), argument.values->bytes.size()));
+  buffer->setLabel(argument.name());
+  return table_.setBuffer(index, buffer, 0);
+}
+
+Status LoadedKernel::checkAllBound() const {
+  const abi::KernelUsage& usage = pipeline_->usage();
+  for (const abi::Binding& binding : pipeline_->info().bindings) {
+    const uint32_t index = binding.index;
+    const bool lacksBuffer = binding.kind == abi::BindingKind::Buffer && usage.buffers[index] &&
+                             !table_.slot(index).buffer;
+    const bool lacksLength = binding.kind == abi::BindingKind::GroupMemory &&
+                             usage.groupMemorySlots[index] && !table_.groupMemory(index);
+    if (lacksBuffer || lacksLength) {
+      return invalid("argument {} has no value: give one such as {}={}", describe(binding),
+                     binding.name, lacksBuffer ? "zeros:256" : "256");
+    }
+  }
+  return {};
+}
+
+Result<double> LoadedKernel::run() {
+  for (const Argument& argument : arguments_) {
+    if (!argument.values) continue;
+    INGOT_LET(contents, table_.slot(argument.binding.index).buffer->contents());
+    std::ranges::copy(argument.values->bytes, contents);
+  }
+  const auto commands = queue_->makeCommandBuffer(nullptr);
+  INGOT_TRY(commands->recording().dispatch(pipeline_, table_, grid_));
+  queue_->commit(commands);
+  queue_->waitUntilRetired(*commands);
+  const auto& [error, scheduling, execution] = *commands->outcome();
+  if (error) return tl::unexpected(*error);
+  return static_cast<double>(execution.end - execution.start) * 1e-9;
+}
+
+Result<Arguments> LoadedKernel::results() const {
+  Arguments results = arguments_;
+  for (Argument& result : results) {
+    if (!result.isOutput()) continue;
+    INGOT_LET(contents, table_.slot(result.binding.index).buffer->contents());
+    std::copy_n(contents, result.values->bytes.size(), result.values->bytes.begin());
+  }
+  return results;
+}
+
+}  // namespace ingot::tools

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "arguments.hpp"
+#include "options.hpp"
+#include "runtime/pipeline.hpp"
+#include "runtime/queue.hpp"
+
+namespace ingot::tools {
+
+// A kernel on one device, with a buffer for each of its arguments, which outlive it.
+class LoadedKernel {
+ public:
+  enum class Bounds : uint8_t { Checked, Unchecked };
+
+  static Result<LoadedKernel> load(runtime::Device& device, const abi::SpecializedFunction& kernel,
+                                   const Arguments& arguments, const RunOptions& options,
+                                   Bounds bounds);
+
+  // Starts from the arguments' own values each time. Returns the seconds that the device took.
+  Result<double> run();
+
+  // The arguments as the last run left them.
+  Result<Arguments> results() const;
+
+ private:
+  explicit LoadedKernel(const Arguments& arguments) : arguments_(arguments) {}
+  Status bind(const Argument& argument);
+  Status checkAllBound() const;
+
+  const Arguments& arguments_;
+  std::shared_ptr<const runtime::Pipeline> pipeline_;
+  std::shared_ptr<runtime::Queue> queue_;
+  runtime::BindingTable table_;
+  runtime::GridRequest grid_{};
+};
+
+}  // namespace ingot::tools

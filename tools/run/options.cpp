@@ -1,0 +1,69 @@
+#include "options.hpp"
+
+#include <CLI/CLI.hpp>
+
+namespace ingot::tools {
+namespace {
+
+constexpr const char* kFooter = R"(A buffer's VALUE is one of:
+  1,2.5,3          numbers, which fill vectors and structs in order
+  x.npy            a NumPy file of the buffer's type
+  zeros:N          N elements, where N may be a shape such as 4x8; also ones:N and iota:N
+  random:N[:SEED]  floats from 0 to 1, and integers below 100
+NAME.MEMBER=VALUE sets one member of a struct, and NAME:TYPE=VALUE fills a buffer with another
+scalar type. Threadgroup memory takes its number of elements.
+
+Example: ingot run saxpy.metal saxpy x=iota:8 y=ones:8 a=2 --expect y=1,3,5,7,9,11,13,15)";
+
+}  // namespace
+
+void addRunOptions(CLI::App& command, RunOptions& options) {
+  const auto repeatable = [&](const char* name, auto& values, const char* type, const char* help) {
+    command.add_option(name, values, help)->allow_extra_args(false)->type_name(type);
+  };
+  const auto compilerFlag = [&](const char* name, const char* flag, const char* type,
+                                const char* help) {
+    const auto add = [&options, flag](const std::string& value) {
+      options.compilerFlags.push_back(flag + value);
+    };
+    command.add_option_function<std::string>(name, add, help)->trigger_on_parse()->type_name(type);
+  };
+
+  command.add_option("file", options.file, "A source or a library")->required();
+  command.add_option("kernel", options.kernel, "The kernel's name")->required();
+  command.add_option("arguments", options.arguments, "Its arguments")->type_name("NAME=VALUE");
+  repeatable("--constant", options.constants, "NAME=VALUE", "A function constant");
+  CLI::Option* grid = command.add_option("--grid", options.grid,
+                                         "Threads; by default, the first output's elements");
+  grid->type_name("X[,Y[,Z]]");
+  command.add_option("--groups", options.groups, "Threadgroups, instead")
+      ->type_name("X[,Y[,Z]]")
+      ->excludes(grid);
+  command.add_option("--group-size", options.groupSize, "Threads in each; by default, up to 256")
+      ->type_name("X[,Y[,Z]]");
+
+  repeatable("--print", options.printed, "NAME", "Print all of a buffer");
+  repeatable("--save", options.saved, "NAME=FILE", "Write a buffer as a .npy file");
+  repeatable("--expect", options.expected, "NAME=VALUE", "Fail unless a buffer ends up so");
+  command.add_option("--rtol", options.tolerance.relative, "The relative tolerance for floats")
+      ->check(CLI::NonNegativeNumber)
+      ->capture_default_str();
+  command.add_option("--atol", options.tolerance.absolute, "The absolute tolerance")
+      ->check(CLI::NonNegativeNumber)
+      ->capture_default_str();
+  command.add_flag("--time", options.times, "Print the median time of several runs");
+  CLI::Option* check = command.add_flag("--check", options.checks, "Run under `ingot check`");
+  command.add_flag("--compare", options.compares,
+                   "Run on every device, and show where they differ");
+  check->excludes("--compare")->excludes("--time");
+
+  compilerFlag("-I", "-I", "FOLDER", "Search it for includes");
+  compilerFlag("-D", "-D", "NAME[=VALUE]", "Define a macro");
+  compilerFlag("--std", "-std=", "VERSION", "Such as metal3.1");
+  command.add_flag_callback(
+      "--no-fast-math", [&options] { options.compilerFlags.emplace_back("-fno-fast-math"); },
+      "Safe arithmetic and precise functions");
+  command.footer(kFooter);
+}
+
+}  // namespace ingot::tools

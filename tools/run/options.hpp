@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace CLI {
+class App;
+}
+
+namespace ingot::tools {
+
+// As numpy.allclose's. Integers must be equal.
+struct Tolerance {
+  double relative = 1e-5;
+  double absolute = 1e-8;
+};
+
+struct RunOptions {
+  std::string file;
+  std::string kernel;
+  std::vector<std::string> compilerFlags;
+  std::vector<std::string> arguments;
+  std::vector<std::string> constants;
+  std::string grid;
+  std::string groups;
+  std::string groupSize;
+  std::vector<std::string> printed;
+  std::vector<std::string> saved;
+  std::vector<std::string> expected;
+  Tolerance tolerance;
+  bool times = false;
+  bool checks = false;
+  bool compares = false;
+};
+
+void addRunOptions(CLI::App& command, RunOptions& options);
+
+}  // namespace ingot::tools

@@ -1,0 +1,37 @@
+// MSL's scalar types, in memory and as text.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "abi/data_type.hpp"
+#include "support/result.hpp"
+
+namespace ingot::tools {
+
+// It holds every value of every type exactly.
+using Number = long double;
+
+struct ScalarType {
+  abi::DataType dataType;
+  std::string_view numpyCode;  // Empty for bfloat, which NumPy lacks.
+  std::string_view numpyName;
+  uint32_t size;
+  Number least;  // These two are 0 for a floating-point type.
+  Number greatest;
+  Number (*load)(const std::byte*);
+  void (*store)(std::byte*, Number);
+
+  bool isInteger() const { return greatest != 0; }
+  std::string name() const;
+  std::string format(Number value) const;
+  // Refuses what an integer type cannot hold.
+  Result<Number> parse(const std::string& text) const;
+};
+
+// MSL's, and NumPy's float64 as DataType::None.
+std::span<const ScalarType> scalarTypes();
+
+const ScalarType& scalarType(abi::DataType scalar);
+
+}  // namespace ingot::tools

@@ -1,0 +1,20 @@
+// Values as a command line gives them: numbers with commas between them, a generator, or a file.
+#pragma once
+
+#include "values.hpp"
+
+namespace ingot::tools {
+
+// A file must hold the layout's own type.
+Result<Values> parseValues(const std::string& text, const Layout& layout);
+
+// A file may hold any type here.
+Result<Values> parseExpected(const std::string& text, const Layout& layout);
+
+// Sets the first element's fields at or below a path such as ".origin".
+Status setMember(Values& values, const std::string& path, const std::string& text);
+
+// Whole numbers above zero, with commas or x between them.
+Result<Shape> parseShape(const std::string& text);
+
+}  // namespace ingot::tools
