@@ -17,6 +17,12 @@ set(CMAKE_INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
                     $<$<BOOL:${INGOT_WERROR}>:-Werror>)
 
+# A parent project's unoptimised build should not slow down every kernel's compilation.
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  add_compile_options(-O2)
+  add_compile_definitions(NDEBUG)
+endif()
+
 # Sets `out` to the C++ sources in the current folder and below it.
 macro(ingot_sources out)
   file(GLOB_RECURSE ${out} CONFIGURE_DEPENDS *.cpp)

@@ -2,6 +2,7 @@ ingot_sources(sources)
 add_library(ingot SHARED ${sources})
 add_library(Ingot::Metal ALIAS ingot)
 set_target_properties(ingot PROPERTIES
+  EXPORT_NAME Metal
   VERSION ${PROJECT_VERSION}
   SOVERSION ${PROJECT_VERSION_MAJOR}
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
@@ -17,5 +18,5 @@ target_precompile_headers(ingot PRIVATE <Foundation/Foundation.hpp> <fmt/core.h>
 target_link_libraries(ingot PUBLIC Ingot::nvtx PRIVATE ingot_runtime)
 # nodelete: the library's threads may outlive a dlclose.
 target_link_options(ingot PRIVATE
-  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,defs LINKER:-z,nodelete)
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete)
 add_dependencies(ingot ingot_compiler)

@@ -25,6 +25,6 @@ set_target_properties(ingot_compiler PROPERTIES
 target_link_libraries(ingot_compiler PRIVATE ingot_frontend ingot_codegen)
 target_link_options(ingot_compiler PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
-  LINKER:--build-id=sha1 LINKER:--gc-sections LINKER:--as-needed LINKER:--no-undefined
+  LINKER:--build-id=sha1 LINKER:--gc-sections LINKER:--as-needed
   LINKER:--wrap=__cxa_atexit LINKER:-z,nodelete)
 install(TARGETS ingot_compiler LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})

@@ -10,5 +10,5 @@ set_target_properties(ingot_injection PROPERTIES OUTPUT_NAME ingot-trace)
 target_include_directories(ingot_injection PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(ingot_injection PRIVATE Ingot::nvtx Threads::Threads)
 target_link_options(ingot_injection PRIVATE -static-libstdc++ -static-libgcc
-  LINKER:--exclude-libs,ALL LINKER:--gc-sections LINKER:-z,defs LINKER:-z,nodelete)
+  LINKER:--exclude-libs,ALL LINKER:--gc-sections LINKER:-z,nodelete)
 install(TARGETS ingot_injection DESTINATION ${CMAKE_INSTALL_LIBDIR})

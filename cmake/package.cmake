@@ -1,0 +1,23 @@
+# The .deb and the tarball, which `cpack` makes from what install.cmake lists.
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_NAME ingot)
+set(CPACK_PACKAGE_FILE_NAME ingot-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PACKAGE_CONTACT "The Ingot project")
+set(CPACK_PACKAGE_DESCRIPTION
+  "Runs programs that are written for metal-cpp on CPUs and on NVIDIA GPUs,\nfinds bugs in their kernels, and profiles them.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_LIST_DIR}/package_options.cmake)
+
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, cmake, make, pkgconf")
+set(CPACK_DEBIAN_PACKAGE_REPLACES nvidia-cuda-dev) # Both have NVTX's headers.
+
+# The one library that a bare system lacks.
+install(IMPORTED_RUNTIME_ARTIFACTS fmt::fmt COMPONENT bundled EXCLUDE_FROM_ALL)
+
+include(CPack)
