@@ -29,12 +29,7 @@ class INGOT_API CommitOptions : public NS::Referencing<CommitOptions> {
   CommitOptions* init();
 
   // Handlers run on the queue's own thread, in the order of the commits.
-  void addFeedbackHandler(const CommitFeedbackHandlerFunction& function);
-#ifdef __BLOCKS__
-  void addFeedbackHandler(CommitFeedbackHandler block) {
-    addFeedbackHandler(NS::Private::hold(block));
-  }
-#endif
+  void addFeedbackHandler(const NS::Handler<CommitFeedback*>& function);
 };
 
 class INGOT_API CommandQueueDescriptor : public NS::Copying<CommandQueueDescriptor> {

@@ -69,54 +69,22 @@ class INGOT_API Compiler : public NS::Referencing<Compiler> {
 
   // The same, on another thread. The caller owns the task.
   CompilerTask* newLibrary(const LibraryDescriptor* descriptor,
-                           const MTL::NewLibraryCompletionHandlerFunction& function);
+                           const NS::Handler<MTL::Library*, NS::Error*>& function);
   CompilerTask* newDynamicLibrary(const MTL::Library* library,
-                                  const MTL::NewDynamicLibraryCompletionHandlerFunction& function);
+                                  const NS::Handler<MTL::DynamicLibrary*, NS::Error*>& function);
   CompilerTask* newDynamicLibrary(const NS::URL* url,
-                                  const MTL::NewDynamicLibraryCompletionHandlerFunction& function);
+                                  const NS::Handler<MTL::DynamicLibrary*, NS::Error*>& function);
   CompilerTask* newBinaryFunction(const BinaryFunctionDescriptor* descriptor,
                                   const CompilerTaskOptions* compilerTaskOptions,
-                                  const NewBinaryFunctionCompletionHandlerFunction& function);
+                                  const NS::Handler<BinaryFunction*, NS::Error*>& function);
   CompilerTask* newComputePipelineState(
       const ComputePipelineDescriptor* descriptor, const CompilerTaskOptions* compilerTaskOptions,
-      const NewComputePipelineStateCompletionHandlerFunction& function);
+      const NS::Handler<MTL::ComputePipelineState*, NS::Error*>& function);
   CompilerTask* newComputePipelineState(
       const ComputePipelineDescriptor* descriptor,
       const PipelineStageDynamicLinkingDescriptor* dynamicLinkingDescriptor,
       const CompilerTaskOptions* compilerTaskOptions,
-      const NewComputePipelineStateCompletionHandlerFunction& function);
-#ifdef __BLOCKS__
-  CompilerTask* newLibrary(const LibraryDescriptor* descriptor,
-                           MTL::NewLibraryCompletionHandler block) {
-    return newLibrary(descriptor, NS::Private::hold(block));
-  }
-  CompilerTask* newDynamicLibrary(const MTL::Library* library,
-                                  MTL::NewDynamicLibraryCompletionHandler block) {
-    return newDynamicLibrary(library, NS::Private::hold(block));
-  }
-  CompilerTask* newDynamicLibrary(const NS::URL* url,
-                                  MTL::NewDynamicLibraryCompletionHandler block) {
-    return newDynamicLibrary(url, NS::Private::hold(block));
-  }
-  CompilerTask* newBinaryFunction(const BinaryFunctionDescriptor* descriptor,
-                                  const CompilerTaskOptions* compilerTaskOptions,
-                                  NewBinaryFunctionCompletionHandler block) {
-    return newBinaryFunction(descriptor, compilerTaskOptions, NS::Private::hold(block));
-  }
-  CompilerTask* newComputePipelineState(const ComputePipelineDescriptor* descriptor,
-                                        const CompilerTaskOptions* compilerTaskOptions,
-                                        NewComputePipelineStateCompletionHandler block) {
-    return newComputePipelineState(descriptor, compilerTaskOptions, NS::Private::hold(block));
-  }
-  CompilerTask* newComputePipelineState(
-      const ComputePipelineDescriptor* descriptor,
-      const PipelineStageDynamicLinkingDescriptor* dynamicLinkingDescriptor,
-      const CompilerTaskOptions* compilerTaskOptions,
-      NewComputePipelineStateCompletionHandler block) {
-    return newComputePipelineState(descriptor, dynamicLinkingDescriptor, compilerTaskOptions,
-                                   NS::Private::hold(block));
-  }
-#endif
+      const NS::Handler<MTL::ComputePipelineState*, NS::Error*>& function);
 };
 
 }  // namespace MTL4

@@ -93,16 +93,8 @@ class INGOT_API CommandBuffer : public NS::Referencing<CommandBuffer> {
   void useResidencySets(const ResidencySet* const residencySets[], NS::UInteger count);
 
   // Handlers run on the queue's own thread, in the order of the command buffers.
-  void addScheduledHandler(const HandlerFunction& function);
-  void addCompletedHandler(const HandlerFunction& function);
-#ifdef __BLOCKS__
-  void addScheduledHandler(CommandBufferHandler block) {
-    addScheduledHandler(NS::Private::hold(block));
-  }
-  void addCompletedHandler(CommandBufferHandler block) {
-    addCompletedHandler(NS::Private::hold(block));
-  }
-#endif
+  void addScheduledHandler(const NS::Handler<CommandBuffer*>& function);
+  void addCompletedHandler(const NS::Handler<CommandBuffer*>& function);
 
   void enqueue();
   void commit();

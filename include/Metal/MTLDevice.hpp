@@ -221,7 +221,7 @@ class INGOT_API Device : public NS::Referencing<Device> {
   Buffer* newBuffer(const void* pointer, NS::UInteger length, ResourceOptions options);
   // Uses the page-aligned memory in place. The deallocator may be null.
   Buffer* newBuffer(const void* pointer, NS::UInteger length, ResourceOptions options,
-                    const std::function<void(void*, NS::UInteger)>& deallocator);
+                    const NS::Handler<void*, NS::UInteger>& deallocator);
 
   Texture* newTexture(const TextureDescriptor* descriptor);
   SizeAndAlign heapTextureSizeAndAlign(const TextureDescriptor* descriptor);
@@ -278,7 +278,7 @@ class INGOT_API Device : public NS::Referencing<Device> {
   // A source with warnings gives both a library and an error, of code LibraryErrorCompileWarning.
   Library* newLibrary(const NS::String* source, const CompileOptions* options, NS::Error** error);
   void newLibrary(const NS::String* source, const CompileOptions* options,
-                  const NewLibraryCompletionHandlerFunction& completionHandler);
+                  const NS::Handler<Library*, NS::Error*>& completionHandler);
 
   DynamicLibrary* newDynamicLibrary(const Library* library, NS::Error** error);
   DynamicLibrary* newDynamicLibrary(const NS::URL* url, NS::Error** error);
@@ -300,35 +300,13 @@ class INGOT_API Device : public NS::Referencing<Device> {
       const AutoreleasedComputePipelineReflection* reflection, NS::Error** error);
   void newComputePipelineState(
       const Function* computeFunction,
-      const NewComputePipelineStateCompletionHandlerFunction& completionHandler);
-  void newComputePipelineState(
-      const Function* computeFunction, PipelineOption options,
-      const NewComputePipelineStateWithReflectionCompletionHandlerFunction& completionHandler);
-  void newComputePipelineState(
-      const ComputePipelineDescriptor* descriptor, PipelineOption options,
-      const NewComputePipelineStateWithReflectionCompletionHandlerFunction& completionHandler);
-#ifdef __BLOCKS__
-  Buffer* newBuffer(const void* pointer, NS::UInteger length, ResourceOptions options,
-                    void (^block)(void*, NS::UInteger)) {
-    return newBuffer(pointer, length, options, NS::Private::hold(block));
-  }
-  void newLibrary(const NS::String* source, const CompileOptions* options,
-                  NewLibraryCompletionHandler block) {
-    newLibrary(source, options, NS::Private::hold(block));
-  }
-  void newComputePipelineState(const Function* computeFunction,
-                               NewComputePipelineStateCompletionHandler block) {
-    newComputePipelineState(computeFunction, NS::Private::hold(block));
-  }
+      const NS::Handler<ComputePipelineState*, NS::Error*>& completionHandler);
   void newComputePipelineState(const Function* computeFunction, PipelineOption options,
-                               NewComputePipelineStateWithReflectionCompletionHandler block) {
-    newComputePipelineState(computeFunction, options, NS::Private::hold(block));
-  }
+                               const NS::Handler<ComputePipelineState*, ComputePipelineReflection*,
+                                                 NS::Error*>& completionHandler);
   void newComputePipelineState(const ComputePipelineDescriptor* descriptor, PipelineOption options,
-                               NewComputePipelineStateWithReflectionCompletionHandler block) {
-    newComputePipelineState(descriptor, options, NS::Private::hold(block));
-  }
-#endif
+                               const NS::Handler<ComputePipelineState*, ComputePipelineReflection*,
+                                                 NS::Error*>& completionHandler);
 };
 
 }  // namespace MTL

@@ -37,13 +37,7 @@ class INGOT_API SharedEvent : public NS::Referencing<SharedEvent, Event> {
   // False if the time ran out.
   bool waitUntilSignaledValue(uint64_t value, uint64_t milliseconds);
   void notifyListener(const SharedEventListener* listener, uint64_t value,
-                      const SharedEventNotificationFunction& function);
-#ifdef __BLOCKS__
-  void notifyListener(const SharedEventListener* listener, uint64_t value,
-                      SharedEventNotificationBlock block) {
-    notifyListener(listener, value, NS::Private::hold(block));
-  }
-#endif
+                      const NS::Handler<SharedEvent*, uint64_t>& function);
 };
 
 }  // namespace MTL

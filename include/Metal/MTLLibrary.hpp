@@ -171,29 +171,16 @@ class INGOT_API Library : public NS::Referencing<Library> {
                         NS::Error** error);
   Function* newFunction(const FunctionDescriptor* descriptor, NS::Error** error);
   void newFunction(const NS::String* name, const FunctionConstantValues* constantValues,
-                   const FunctionCompletionHandlerFunction& completionHandler);
+                   const NS::Handler<Function*, NS::Error*>& completionHandler);
   void newFunction(const FunctionDescriptor* descriptor,
-                   const FunctionCompletionHandlerFunction& completionHandler);
-#ifdef __BLOCKS__
-  void newFunction(const NS::String* name, const FunctionConstantValues* constantValues,
-                   void (^block)(Function*, NS::Error*)) {
-    newFunction(name, constantValues, NS::Private::hold(block));
-  }
-  void newFunction(const FunctionDescriptor* descriptor, void (^block)(Function*, NS::Error*)) {
-    newFunction(descriptor, NS::Private::hold(block));
-  }
-  void newIntersectionFunction(const IntersectionFunctionDescriptor* descriptor,
-                               void (^block)(Function*, NS::Error*)) {
-    newIntersectionFunction(descriptor, NS::Private::hold(block));
-  }
-#endif
+                   const NS::Handler<Function*, NS::Error*>& completionHandler);
 
   Function* newIntersectionFunction(const IntersectionFunctionDescriptor* descriptor,
                                     NS::Error** error) {
     return newFunction(descriptor, error);
   }
   void newIntersectionFunction(const IntersectionFunctionDescriptor* descriptor,
-                               const FunctionCompletionHandlerFunction& completionHandler) {
+                               const NS::Handler<Function*, NS::Error*>& completionHandler) {
     newFunction(descriptor, completionHandler);
   }
 };

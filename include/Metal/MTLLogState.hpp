@@ -41,12 +41,7 @@ class INGOT_API LogStateDescriptor : public NS::Copying<LogStateDescriptor> {
 class INGOT_API LogState : public NS::Referencing<LogState> {
  public:
   // It gets each message before that message's command buffer completes.
-  void addLogHandler(const LogHandlerFunction& handler);
-#ifdef __BLOCKS__
-  void addLogHandler(void (^block)(NS::String*, NS::String*, LogLevel, NS::String*)) {
-    addLogHandler(NS::Private::hold(block));
-  }
-#endif
+  void addLogHandler(const NS::Handler<NS::String*, NS::String*, LogLevel, NS::String*>& handler);
 };
 
 }  // namespace MTL

@@ -31,6 +31,10 @@ int main() {
   MTL::CommandBuffer* commands = device->newCommandQueue()->autorelease()->commandBuffer();
   addHandler(commands, 1);
   addHandler(commands, 2);
+  commands->addCompletedHandler(
+      MTL::HandlerFunction([word = std::string("kept")](MTL::CommandBuffer*) {
+        printf("function: %s\n", word.c_str());
+      }));
   commands->commit();
   commands->waitUntilCompleted();
 

@@ -26,9 +26,14 @@ def test_kernels_share_simd_types_with_the_host(shell):
     assert shell("ingot compile k.metal") == "k.metal: 1 kernel checked\n"
 
 
-def test_blocks_are_copied(shell):
-    shell(f"clang++-22 {FLAGS} -fblocks $HERE/blocks_client.cpp {INGOT} -lBlocksRuntime")
-    assert shell("./a.out") == "functions: 1\nhandler 1: 1\nhandler 2: 1\nfreed: 16385\n"
+@pytest.mark.parametrize("library", ["libstdc++", "libc++"])
+def test_handlers_may_be_blocks_or_functions_of_either_library(shell, library):
+    clang = f"clang++-22 {FLAGS} -stdlib={library} -fblocks"
+    shell(f"{clang} $HERE/blocks_client.cpp {INGOT} -lBlocksRuntime")
+    assert (
+        shell("./a.out")
+        == "functions: 1\nhandler 1: 1\nhandler 2: 1\nfunction: kept\nfreed: 16385\n"
+    )
 
 
 def test_standard_headers_arrive_with_metal_cpp(shell):
@@ -46,3 +51,4 @@ def test_the_library_is_versioned_and_exports_only_the_api(shell):
     assert re.search(r"SONAME +libingot\.so\.\d+\n", shell("objdump -p $LIB/libingot.so"))
     symbols = shell("nm -DC --defined-only --format=just-symbols $LIB/libingot.so").splitlines()
     assert {symbol.split("::")[0] for symbol in symbols} == {"NS", "MTL", "MTL4"}
+    assert not [symbol for symbol in symbols if "std::" in symbol]

@@ -31,7 +31,7 @@ Result<Ref<Buffer>> newFilledBuffer(Device& device, const void* bytes, uint64_t 
 
 Result<Ref<Buffer>> newNoCopyBuffer(Device& device, void* host, uint64_t length,
                                     MTL::ResourceOptions options,
-                                    const std::function<void(void*, NS::UInteger)>& deallocator) {
+                                    const NS::Handler<void*, NS::UInteger>& deallocator) {
   if (storageModeOf(options) > MTL::StorageModeManaged) {
     return fail(ErrorKind::InvalidArgument,
                 "a no-copy buffer must be shared or managed, but its options are {:#x}", options);
@@ -139,7 +139,7 @@ Buffer* Device::newBuffer(const void* pointer, NS::UInteger length, ResourceOpti
 }
 
 Buffer* Device::newBuffer(const void* pointer, NS::UInteger length, ResourceOptions options,
-                          const std::function<void(void*, NS::UInteger)>& deallocator) {
+                          const NS::Handler<void*, NS::UInteger>& deallocator) {
   INGOT_SELF(api::Device, nullptr);
   return api::ownedOrReport("newBuffer", api::newNoCopyBuffer(self, const_cast<void*>(pointer),
                                                               length, options, deallocator));

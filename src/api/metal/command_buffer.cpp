@@ -13,7 +13,8 @@ using Outcome = runtime::CommandBuffer::Outcome;
 static_assert(static_cast<NS::UInteger>(Stage::Failed) == MTL::CommandBufferStatusError,
               "the stages are in the order of the statuses");
 
-void addHandler(MTL::CommandBuffer* handle, const char* call, const MTL::HandlerFunction& function,
+void addHandler(MTL::CommandBuffer* handle, const char* call,
+                const NS::Handler<MTL::CommandBuffer*>& function,
                 void (runtime::CommandBuffer::*add)(runtime::CommandBuffer::Handler)) {
   if (handle == nullptr || !function) return;
   CommandBuffer& buffer = *unwrap<CommandBuffer>(handle);
@@ -118,12 +119,12 @@ void CommandBuffer::popDebugGroup() {
   self.trail.pop();
 }
 
-void CommandBuffer::addScheduledHandler(const HandlerFunction& function) {
+void CommandBuffer::addScheduledHandler(const NS::Handler<CommandBuffer*>& function) {
   api::addHandler(this, "addScheduledHandler", function,
                   &ingot::runtime::CommandBuffer::onScheduled);
 }
 
-void CommandBuffer::addCompletedHandler(const HandlerFunction& function) {
+void CommandBuffer::addCompletedHandler(const NS::Handler<CommandBuffer*>& function) {
   api::addHandler(this, "addCompletedHandler", function,
                   &ingot::runtime::CommandBuffer::onCompleted);
 }

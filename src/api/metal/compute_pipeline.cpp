@@ -120,7 +120,8 @@ ComputePipelineState* Device::newComputePipelineState(const Function* computeFun
 
 void Device::newComputePipelineState(
     const ComputePipelineDescriptor* descriptor, PipelineOption options,
-    const NewComputePipelineStateWithReflectionCompletionHandlerFunction& completionHandler) {
+    const NS::Handler<ComputePipelineState*, ComputePipelineReflection*, NS::Error*>&
+        completionHandler) {
   INGOT_SELF(api::Device);
   api::completeInBackground(
       completionHandler,
@@ -135,14 +136,15 @@ void Device::newComputePipelineState(
 
 void Device::newComputePipelineState(
     const Function* computeFunction, PipelineOption options,
-    const NewComputePipelineStateWithReflectionCompletionHandlerFunction& completionHandler) {
+    const NS::Handler<ComputePipelineState*, ComputePipelineReflection*, NS::Error*>&
+        completionHandler) {
   newComputePipelineState(borrowed(api::describePipeline(computeFunction)), options,
                           completionHandler);
 }
 
 void Device::newComputePipelineState(
     const Function* computeFunction,
-    const NewComputePipelineStateCompletionHandlerFunction& completionHandler) {
+    const NS::Handler<ComputePipelineState*, NS::Error*>& completionHandler) {
   if (!completionHandler) return;
   newComputePipelineState(
       computeFunction, PipelineOptionNone,

@@ -110,7 +110,7 @@ bool SharedEvent::waitUntilSignaledValue(uint64_t value, uint64_t milliseconds) 
 }
 
 void SharedEvent::notifyListener(const SharedEventListener* listener, uint64_t value,
-                                 const SharedEventNotificationFunction& function) {
+                                 const NS::Handler<SharedEvent*, uint64_t>& function) {
   INGOT_SELF(api::SharedEvent);
   if (listener == nullptr || !function) {
     api::reportFailure("notifyListener", api::isNil("the listener or the function"));

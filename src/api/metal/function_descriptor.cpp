@@ -20,7 +20,7 @@ Result<std::shared_ptr<const abi::NeutralCode>> siblingDefinitions(
 }
 
 void newFunctionInBackground(Library& library, const FunctionDescriptorFields& fields,
-                             const MTL::FunctionCompletionHandlerFunction& handler) {
+                             const NS::Handler<MTL::Function*, NS::Error*>& handler) {
   completeInBackground(handler, [library = Ref(&library), fields](const auto& complete) {
     NS::Error* error = nullptr;
     MTL::Function* function = ownedOrError("newFunction", newFunction(*library, fields), &error);
@@ -100,14 +100,14 @@ Function* Library::newFunction(const FunctionDescriptor* descriptor, NS::Error**
 }
 
 void Library::newFunction(const NS::String* name, const FunctionConstantValues* constantValues,
-                          const FunctionCompletionHandlerFunction& completionHandler) {
+                          const NS::Handler<Function*, NS::Error*>& completionHandler) {
   INGOT_SELF(api::Library);
   api::newFunctionInBackground(self, api::describeFunction(name, constantValues),
                                completionHandler);
 }
 
 void Library::newFunction(const FunctionDescriptor* descriptor,
-                          const FunctionCompletionHandlerFunction& completionHandler) {
+                          const NS::Handler<Function*, NS::Error*>& completionHandler) {
   INGOT_SELF(api::Library);
   api::newFunctionInBackground(self, api::FunctionDescriptor::fieldsOf(descriptor),
                                completionHandler);

@@ -24,7 +24,7 @@ Library* Device::newLibrary(const NS::String* source, const CompileOptions* opti
 }
 
 void Device::newLibrary(const NS::String* source, const CompileOptions* options,
-                        const NewLibraryCompletionHandlerFunction& completionHandler) {
+                        const NS::Handler<Library*, NS::Error*>& completionHandler) {
   INGOT_SELF(api::Device);
   api::completeInBackground(
       completionHandler,

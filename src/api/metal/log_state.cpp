@@ -49,7 +49,8 @@ LogState* Device::newLogState(const LogStateDescriptor* descriptor, NS::Error** 
                       api::logStateError);
 }
 
-void LogState::addLogHandler(const LogHandlerFunction& handler) {
+void LogState::addLogHandler(
+    const NS::Handler<NS::String*, NS::String*, LogLevel, NS::String*>& handler) {
   INGOT_SELF(api::LogState);
   if (!handler) return;
   self.core->addHandler([handler](const ingot::runtime::LogMessage& message) {

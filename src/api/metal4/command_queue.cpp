@@ -10,7 +10,7 @@ namespace ingot::api::metal4 {
 namespace {
 
 using Work = std::shared_ptr<runtime::CommandBuffer>;
-using FeedbackHandlers = std::vector<MTL4::CommitFeedbackHandlerFunction>;
+using FeedbackHandlers = std::vector<NS::Handler<MTL4::CommitFeedback*>>;
 
 struct QueueFields {
   Ref<String> label;
@@ -177,7 +177,7 @@ void CommandQueue::removeResidencySets(const MTL::ResidencySet* const residencyS
 CommitOptions* CommitOptions::alloc() { return owned(api::make<metal4::CommitOptions>()); }
 CommitOptions* CommitOptions::init() { return this; }
 
-void CommitOptions::addFeedbackHandler(const CommitFeedbackHandlerFunction& function) {
+void CommitOptions::addFeedbackHandler(const NS::Handler<CommitFeedback*>& function) {
   INGOT_SELF(metal4::CommitOptions);
   if (function) self.fields.handlers.push_back(function);
 }

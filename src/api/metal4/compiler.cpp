@@ -175,7 +175,7 @@ MTL::ComputePipelineState* Compiler::newComputePipelineState(
 }
 
 CompilerTask* Compiler::newLibrary(const LibraryDescriptor* descriptor,
-                                   const MTL::NewLibraryCompletionHandlerFunction& function) {
+                                   const NS::Handler<MTL::Library*, NS::Error*>& function) {
   INGOT_SELF(api::Compiler, nullptr);
   return api::startTask(self, function,
                         [this, descriptor = copied<api::LibraryDescriptor>(descriptor)](
@@ -183,7 +183,7 @@ CompilerTask* Compiler::newLibrary(const LibraryDescriptor* descriptor,
 }
 
 CompilerTask* Compiler::newDynamicLibrary(
-    const MTL::Library* library, const MTL::NewDynamicLibraryCompletionHandlerFunction& function) {
+    const MTL::Library* library, const NS::Handler<MTL::DynamicLibrary*, NS::Error*>& function) {
   INGOT_SELF(api::Compiler, nullptr);
   return api::startTask(
       self, function, [this, library = retained<ingot::api::Library>(library)](NS::Error** error) {
@@ -192,7 +192,7 @@ CompilerTask* Compiler::newDynamicLibrary(
 }
 
 CompilerTask* Compiler::newDynamicLibrary(
-    const NS::URL* url, const MTL::NewDynamicLibraryCompletionHandlerFunction& function) {
+    const NS::URL* url, const NS::Handler<MTL::DynamicLibrary*, NS::Error*>& function) {
   INGOT_SELF(api::Compiler, nullptr);
   return api::startTask(self, function,
                         [this, url = NS::RetainPtr(const_cast<NS::URL*>(url))](NS::Error** error) {
@@ -202,7 +202,7 @@ CompilerTask* Compiler::newDynamicLibrary(
 
 CompilerTask* Compiler::newBinaryFunction(
     const BinaryFunctionDescriptor* descriptor, const CompilerTaskOptions* compilerTaskOptions,
-    const NewBinaryFunctionCompletionHandlerFunction& function) {
+    const NS::Handler<BinaryFunction*, NS::Error*>& function) {
   INGOT_SELF(api::Compiler, nullptr);
   return api::startTask(
       self, function,
@@ -214,7 +214,7 @@ CompilerTask* Compiler::newBinaryFunction(
 
 CompilerTask* Compiler::newComputePipelineState(
     const ComputePipelineDescriptor* descriptor, const CompilerTaskOptions* compilerTaskOptions,
-    const NewComputePipelineStateCompletionHandlerFunction& function) {
+    const NS::Handler<MTL::ComputePipelineState*, NS::Error*>& function) {
   return newComputePipelineState(descriptor, nullptr, compilerTaskOptions, function);
 }
 
@@ -222,7 +222,7 @@ CompilerTask* Compiler::newComputePipelineState(
     const ComputePipelineDescriptor* descriptor,
     const PipelineStageDynamicLinkingDescriptor* dynamicLinkingDescriptor,
     const CompilerTaskOptions* compilerTaskOptions,
-    const NewComputePipelineStateCompletionHandlerFunction& function) {
+    const NS::Handler<MTL::ComputePipelineState*, NS::Error*>& function) {
   INGOT_SELF(api::Compiler, nullptr);
   return api::startTask(
       self, function,
