@@ -219,7 +219,8 @@ class INGOT_API Device : public NS::Referencing<Device> {
 
   Buffer* newBuffer(NS::UInteger length, ResourceOptions options);
   Buffer* newBuffer(const void* pointer, NS::UInteger length, ResourceOptions options);
-  // Uses the page-aligned memory in place. The deallocator may be null.
+  // Uses the memory in place; as on macOS 14 and later, it need not start a page. The deallocator
+  // may be null.
   Buffer* newBuffer(const void* pointer, NS::UInteger length, ResourceOptions options,
                     const NS::Handler<void*, NS::UInteger>& deallocator);
 

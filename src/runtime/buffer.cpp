@@ -1,6 +1,5 @@
 #include "runtime/buffer.hpp"
 
-#include <unistd.h>
 #include <algorithm>
 
 namespace ingot::runtime {
@@ -28,11 +27,6 @@ Result<std::shared_ptr<Buffer>> Buffer::wrap(Device& device, void* host, uint64_
   if (host == nullptr || size == 0) {
     return fail(ErrorKind::InvalidArgument, "a no-copy buffer needs memory, but got {} bytes at {}",
                 size, host);
-  }
-  const auto pageSize = static_cast<uintptr_t>(sysconf(_SC_PAGESIZE));
-  if (reinterpret_cast<uintptr_t>(host) % pageSize != 0) {
-    return fail(ErrorKind::InvalidArgument,
-                "the no-copy pointer {} is not aligned to a page of {} bytes", host, pageSize);
   }
   INGOT_LET(memory, device.backend().wrap(host, size));
   auto buffer = adopt(device, std::move(memory), size);

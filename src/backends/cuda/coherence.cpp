@@ -204,10 +204,12 @@ Status Coherence::uploadStaged(const Buffer& buffer, Extent extent) {
   INGOT_TRY(check(driver().cuMemHostGetDevicePointer(&source, staging, 0), kUploading));
   const uint64_t end = extent.offset + extent.size;
   for (uint64_t offset = extent.offset; offset < end; offset += kWindowBytes) {
-    const uint64_t size = mergeSize(std::min(kWindowBytes, end - offset));
+    const uint64_t length = std::min(kWindowBytes, end - offset);
+    const uint64_t size = mergeSize(length);
     // Merges may still use the window: the last round's, or those of the block's last owner.
     INGOT_TRY(check(driver().cuStreamSynchronize(stream_.get()), kUploading));
-    std::memcpy(staging, &buffer.mirror->bytes()[offset], size);
+    std::memcpy(staging, &buffer.mirror->bytes()[offset], length);
+    std::memset(static_cast<std::byte*>(staging) + length, 0, size - length);
     const Segment segment{source, buffer.twin.address() + offset, buffer.address() + offset, size};
     INGOT_TRY(merger_.enqueue({&segment, 1}, stream_.get()));
   }

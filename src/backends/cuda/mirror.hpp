@@ -38,6 +38,7 @@ class Mirror {
   Block pinned_;
   std::span<std::byte> bytes_;
   Mapping mapping_;
+  bool watched_ = true;
   bool registered_ = false;
   CUdeviceptr deviceAddress_ = 0;
 };

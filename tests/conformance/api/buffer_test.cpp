@@ -163,8 +163,6 @@ TEST(NoCopyBuffer, WorksInPlaceAndIsHandedBackAfterItsLastUse) {
   ASSERT_TRUE(finish(commands));
   EXPECT_EQ(handedBack, 1);
   EXPECT_THAT(std::vector(host, host + 3), ElementsAre(12, 21, 0));
-
-  EXPECT_EQ(device()->newBuffer(host + 1, length / 2, 0, nullptr), nullptr);
   munmap(host, length);
 }
 

@@ -255,6 +255,22 @@ TEST(Coherence, NoCopyBuffersMayOverlap) {
       holds(pages.bytes, [](size_t i) { return i + std::array{102, 122, 120}[i / kPage]; }));
 }
 
+TEST(Coherence, NoCopyBuffersMayStartAndEndAnywhere) {
+  Pages pages(3 * kPage);
+  ASSERT_EQ(mprotect(&pages.bytes[2 * kPage], kPage, PROT_NONE), 0);
+  const std::span reachable = pages.bytes.first(2 * kPage);
+  MTL::Buffer* low = pages.wrap(3, 10);
+  MTL::Buffer* high = pages.wrap(21, 2 * kPage - 21);
+  ASSERT_EQ(low->contents(), &reachable[3]);
+  ASSERT_TRUE(finish(add(low, {.amount = 1})));
+  for (uint8_t& byte : reachable) byte += 100;
+  ASSERT_TRUE(finish(add(low, {.amount = 1})));
+  ASSERT_TRUE(finish(add(high, {.amount = 10})));
+  EXPECT_TRUE(holds(reachable, [](size_t i) {
+    return i >= 21 ? 110 : i >= 3 && i < 13 ? 102 : 100;
+  }));
+}
+
 TEST(Coherence, NoCopyBuffersMayMapFiles) {
   SKIP_UNDER_CHECK("it drops accesses to undeclared buffers.");
   const int file = memfd_create("coherence", 0);
