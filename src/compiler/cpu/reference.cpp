@@ -13,6 +13,7 @@
 #include "compiler/cpu/scalar/division.hpp"
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/ir/pass_runner.hpp"
+#include "compiler/passes/private_arrays.hpp"
 
 namespace ingot::compiler {
 
@@ -148,6 +149,7 @@ Result<abi::Image> generateReferenceCode(Module& module) {
   Function& kernel = *lowerInputs(module, {}, {PointerType::getUnqual(module.getContext())});
   Value* thread = kernel.getArg(kInputCount);
   runPasses(module, "function(fix-irreducible)");
+  confinePrivateArrays(kernel);
   lowerHostGroupMemory(kernel);
   lowerBFloat(kernel);
   runPasses(module, "function(instsimplify)");  // Cancels the casts that lowering leaves.

@@ -12,6 +12,7 @@
 #include "compiler/cpu/vector/vectorize.hpp"
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/ir/pass_runner.hpp"
+#include "compiler/passes/private_arrays.hpp"
 
 namespace ingot::compiler {
 
@@ -67,6 +68,7 @@ Result<abi::Image> generateVectorCode(Module& module, const abi::Variant& varian
   markLoopsWorthUnrolling(thread);
   run(kUnroll);
   expandBulkMemory(thread);
+  confinePrivateArrays(thread);
   const uint64_t privateBytes = lowerPrivateMemory(thread, thread.getArg(kInputCount));
   lowerHostGroupMemory(thread);
   lowerBFloat(thread);

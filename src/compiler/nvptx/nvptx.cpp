@@ -22,6 +22,7 @@
 #include "compiler/nvptx/symbols.hpp"
 #include "compiler/nvptx/whole_warp_barriers.hpp"
 #include "compiler/nvptx/wide_copies.hpp"
+#include "compiler/passes/private_arrays.hpp"
 
 namespace ingot::compiler {
 
@@ -71,6 +72,7 @@ void optimise(Function& entry, nvptx::LaneOrder order, TargetMachine& machine) {
               &machine);
   }
   nvptx::multiplyByShuffles(entry, order);
+  confinePrivateArrays(entry);
   nvptx::widenCopies(entry);
 }
 

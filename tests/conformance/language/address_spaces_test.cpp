@@ -100,6 +100,26 @@ TEST(AddressSpaces, ThreadgroupVariablesAreShared) {
     check(next(named, tid) == (tid + 1) % 32 && objects[31 - tid].n == 31 - tid);)"));
 }
 
+TEST(AddressSpaces, ABadIndexIntoAPrivateArrayHarmsNothing) {
+  expectFindings({"out-of-bounds"});
+  const std::vector<int> starts{-100000, -9, -1, 0, 5, 8};
+  std::vector<int> sums(starts.size());
+  ASSERT_TRUE(run(R"(
+    kernel void k(device const int* starts, device int* sums, uint t [[thread_position_in_grid]]) {
+      int before[8], marked[8], after[8];
+      for (int i = 0; i < 8; ++i) before[i] = marked[i] = after[i] = 0;
+      before[t] = 100;
+      after[t] = 1000;
+      for (int i = starts[t]; i < 8; ++i) marked[i] = 1;
+      for (thread int* p = after + 8 + t; p < after + 5000; p += 7 + t) *p = 1;
+      int sum = 0;
+      for (int i = 0; i < 8; ++i) sum += before[i] + marked[i] + after[i];
+      sums[t] = sum;
+    })",
+                  "k", threads(starts.size(), 32), starts, sums));
+  EXPECT_THAT(sums, ElementsAre(1108, 1108, 1108, 1108, 1103, 1100));
+}
+
 TEST(AddressSpaces, ConstantData) {
   EXPECT_TRUE(holds(R"(
     char second(constant char* text) { return text[1]; }
