@@ -39,7 +39,7 @@ constexpr unsigned long kPagemapScan = _IOWR('f', 16, ScanArguments);
 
 uint64_t startOf(WriteTracker::Range range) { return reinterpret_cast<uint64_t>(range.data()); }
 uint64_t endOf(WriteTracker::Range range) {
-  return startOf(range) + alignUp<uint64_t>(range.size(), pageSize());
+  return alignUp<uint64_t>(startOf(range) + range.size(), pageSize());
 }
 
 // Lists the written pages, and protects them again in the same step so that no write is missed.
