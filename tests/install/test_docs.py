@@ -7,6 +7,7 @@ ellipsis stands for any text. A block with a `title` is written to the file of t
 import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -72,6 +73,11 @@ def test_commands_work(shell, built, page):
             ran = True
     if not ran:
         pytest.skip(f"the commands of {page.name} are too slow to run here")
+
+
+def test_chart_shows_the_figures_of_today():
+    drawn = subprocess.check_output([sys.executable, ROOT / "bench/chart.py"], text=True)
+    assert drawn == (ROOT / "docs/performance.svg").read_text()
 
 
 def test_dev_has_the_commands_shown():
