@@ -1,8 +1,15 @@
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 
+# LLVM's own folder may also hold libc++abi's <cxxabi.h>, which would hide libstdc++'s.
+set(llvm_include ${PROJECT_BINARY_DIR}/llvm_include)
+file(MAKE_DIRECTORY ${llvm_include})
+foreach(folder clang clang-c llvm llvm-c)
+  file(CREATE_LINK ${LLVM_INCLUDE_DIR}/${folder} ${llvm_include}/${folder} SYMBOLIC)
+endforeach()
+
 # What all code that includes LLVM is compiled with.
 add_library(ingot_llvm INTERFACE)
-target_include_directories(ingot_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_include_directories(ingot_llvm SYSTEM INTERFACE ${llvm_include})
 llvm_map_components_to_libnames(llvm_libraries
   BitReader BitWriter IRReader Linker OrcJIT Passes nativecodegen NVPTX)
 target_link_libraries(ingot_llvm INTERFACE ingot_abi ${llvm_libraries})
