@@ -18,7 +18,7 @@ ONE_AT, DOUBLING = 230, 100
 def speed_ups(heading: str) -> dict[str, float]:
     section = PAGE.read_text().split(f"\n## {heading}\n")[1]
     table = section[section.index("| Kernel |") :].split("\n\n")[0]
-    rows = re.findall(r"^\| (.+?) \|.* ([\d.]+) \|$", re.sub("[`*]", "", table), re.M)
+    rows = re.findall(r"^\| (.+?) \|.* ([\d.]+) \|$", re.sub("[`*]", "", table), re.MULTILINE)
     return {name: float(value) for name, value in rows}
 
 

@@ -14,7 +14,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```$', re.M | re.S)
+BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 # These build Ingot itself, change the system, need a GPU or take minutes.
 NOT_RUN = re.compile(r"^(\./dev|sudo|ncu|export|INGOT_TEST_)")
 PROJECT = {
@@ -49,10 +49,10 @@ def start_project(shell, built):
 
 
 def check_session(shell, text):
-    for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", text, re.M):
+    for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", text, re.MULTILINE):
         pattern = ".*".join(map(re.escape, re.split("…\n?", shown)))
         printed = shell(command, succeeds=None if shown else True)
-        assert re.fullmatch(pattern, printed, re.S), f"{command}\n{printed}"
+        assert re.fullmatch(pattern, printed, re.DOTALL), f"{command}\n{printed}"
 
 
 @pytest.mark.parametrize(
@@ -83,7 +83,7 @@ def test_chart_shows_the_figures_of_today():
 def test_dev_has_the_commands_shown():
     usage = subprocess.run([ROOT / "dev"], capture_output=True, text=True).stdout
     shown = {name for page in PAGES for name in re.findall(r"\./dev (\w+)", page.read_text())}
-    assert shown == set(re.findall(r"^  (\w+)", usage, re.M)) - {"build", "format"}
+    assert shown == set(re.findall(r"^  (\w+)", usage, re.MULTILINE)) - {"build", "format"}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
@@ -92,5 +92,5 @@ def test_links_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists()
         if anchor:
-            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
