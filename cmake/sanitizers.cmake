@@ -2,6 +2,8 @@
 # would disagree with them, so that library comes from a plain build.
 
 add_compile_options(-fsanitize=${INGOT_SANITIZERS} -fno-sanitize-recover=all -g1)
+# Calls on nil are part of the API, and kernels lack the prefix that the check of calls reads.
+add_compile_options(-fno-sanitize=null,function)
 add_link_options(-fsanitize=${INGOT_SANITIZERS})
 
 set(compiler ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libingot-compiler.so)

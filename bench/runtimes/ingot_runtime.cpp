@@ -50,7 +50,7 @@ class IngotJob final : public Job {
   Result<Buffer> moveOnGpu(const Buffer& source, MTL::ResourceOptions options) const {
     if (kind_ == DeviceKind::Cpu) return source;
     const auto pool = makePool();
-    const Buffer copy = NS::TransferPtr(kernel_.device()->newBuffer(source->length(), options));
+    Buffer copy = NS::TransferPtr(kernel_.device()->newBuffer(source->length(), options));
     MTL::CommandBuffer* commands = kernel_.queue()->commandBuffer();
     MTL::BlitCommandEncoder* blit = commands->blitCommandEncoder();
     blit->copyFromBuffer(source.get(), 0, copy.get(), 0, source->length());

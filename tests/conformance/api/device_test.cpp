@@ -25,7 +25,8 @@ TEST(Device, TheDefaultIsTheFirstOfAll) {
 
 [[noreturn]] void exitWithDeviceCount(const char* setting) {
   setenv("INGOT_DEVICE", setting, 1);
-  std::exit((MTL::CreateSystemDefaultDevice() != nullptr ? 1 : 0) + MTL::CopyAllDevices()->count());
+  const bool hasDefault = MTL::CreateSystemDefaultDevice() != nullptr;
+  std::exit((hasDefault ? 1 : 0) + MTL::CopyAllDevices()->autorelease()->count());
 }
 
 TEST(DeviceDeathTest, ABadSettingGivesNoDeviceAndSaysWhy) {

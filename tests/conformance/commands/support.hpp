@@ -50,10 +50,10 @@ inline MTL::ComputePipelineState* indirectPipeline(
 
 // One of kKernels, compiled once.
 inline MTL::ComputePipelineState* kernel(const std::string& name) {
-  static std::map<std::string, MTL::ComputePipelineState*> pipelines;
-  MTL::ComputePipelineState*& pipeline = pipelines[name];
-  if (pipeline == nullptr) pipeline = indirectPipeline(name)->retain();
-  return pipeline;
+  static std::map<std::string, NS::SharedPtr<MTL::ComputePipelineState>> pipelines;
+  auto& pipeline = pipelines[name];
+  if (!pipeline) pipeline = NS::RetainPtr(indirectPipeline(name));
+  return pipeline.get();
 }
 
 inline MTL::Buffer* words(const std::vector<uint32_t>& values) { return makeBuffer(values); }

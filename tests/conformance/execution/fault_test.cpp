@@ -103,6 +103,7 @@ void hostHandler(int signal, siginfo_t* info, void* context) {
 }
 
 void faultAroundAHostHandler() {
+  std::signal(SIGSEGV, SIG_DFL);  // A sanitizer's handler would end the process in its own way.
   hostPage = mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   deviceWorks();
   struct sigaction action{};
