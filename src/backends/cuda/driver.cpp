@@ -42,6 +42,10 @@ Status openDriver() {
   INGOT_TRY(resolve(library, #name suffix, functions.name));
   INGOT_CUDA_FUNCTIONS(INGOT_CUDA_RESOLVE)
 #undef INGOT_CUDA_RESOLVE
+  // From CUDA 12.8. The first version also looks for errors in other work, which takes
+  // microseconds.
+  if (void* faster = dlsym(library, "cuEventElapsedTime_v2"))
+    functions.cuEventElapsedTime = reinterpret_cast<decltype(Driver::cuEventElapsedTime)>(faster);
 
   if (const CUresult result = functions.cuInit(0); result != CUresult::Success) {
     return fail(ErrorKind::Device, "the NVIDIA driver did not start: {}", describe(result));
