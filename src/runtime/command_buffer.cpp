@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "support/clock.hpp"
+#include "support/findings.hpp"
 
 namespace ingot::runtime {
 
@@ -35,8 +36,10 @@ void CommandBuffer::takeStep(Segment& segment) {
     const auto& step = std::get<BuildStep>(segment.step);
     segment.commands.setLabels(step.labels);
     if (const Status built = segment.commands.prepend(step.build); !built) {
-      fail({built.error().kind,
-            fmt::format("{}: {}{}", step.call, built.error().message, step.trail)});
+      const auto& [kind, cause] = built.error();
+      std::string message = fmt::format("{}: {}{}", step.call, cause, step.trail);
+      if (kind == ErrorKind::InvalidArgument) noteRefusal(message);
+      fail({kind, std::move(message)});
     }
   }
 }

@@ -151,14 +151,18 @@ Status IndirectCommands::execute(Recording& recording,
                                                            const BindingTable& bindings) -> Status {
         INGOT_LET(range, readRange(source));
         INGOT_LET(found, self.commands(range));
-        for (size_t i = 0; i < found.size(); ++i) {
-          if (const Status status = append(list, found[i], self.rules_, pipeline, bindings);
-              !status) {
-            return fail(status.error().kind, "indirect command {}: {}", range.first + i,
-                        status.error().message);
+        const auto decode = [&](ListBuilder& target, DecodeCache::Commands commands) -> Status {
+          for (size_t i = 0; i < commands.size(); ++i) {
+            const Status status = append(target, commands[i], self.rules_, pipeline, bindings);
+            if (!status) {
+              return fail(status.error().kind, "indirect command {}: {}", range.first + i,
+                          status.error().message);
+            }
           }
-        }
-        return {};
+          return {};
+        };
+        if (self.rules_.inheritsPipeline || self.rules_.inheritsBuffers) return decode(list, found);
+        return self.decoded_->append(list, range.first, found, decode);
       });
 }
 

@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "abi/indirect_command.hpp"
+#include "runtime/decode_cache.hpp"
 #include "runtime/recording.hpp"
 
 namespace ingot::runtime {
@@ -56,6 +57,7 @@ class IndirectCommands {
   std::shared_ptr<Buffer> storage_;
   Rules rules_;
   uint64_t count_;
+  std::shared_ptr<DecodeCache> decoded_ = std::make_shared<DecodeCache>();
 };
 
 }  // namespace ingot::runtime

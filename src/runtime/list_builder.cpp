@@ -283,6 +283,37 @@ Status ListBuilder::prepend(const Build& build) {
   return {};
 }
 
+std::optional<Excerpt> ListBuilder::excerpt() const {
+  if (!list_.inlineData.empty() || isValidated()) return std::nullopt;
+  Excerpt excerpt{.commands = list_.commands, .reachesAnyMemory = list_.reachesAnyMemory};
+  for (const auto& [pipeline, fault] : pipelines_) {
+    if (fault || pipeline->usage().logs) return std::nullopt;
+    excerpt.pipelines.emplace_back(pipeline);
+  }
+  for (const auto& [memory, used] : buffers_)
+    excerpt.buffers.push_back({used.buffer, list_.memory[used.position].written});
+  return excerpt;
+}
+
+bool ListBuilder::takesExcerpts() const {
+  return !list_.isTimed && (labels_.empty() || labels_.back() == nullptr) && !checksApi();
+}
+
+bool ListBuilder::add(const Excerpt& excerpt) {
+  for (const auto& weak : excerpt.pipelines) {
+    const std::shared_ptr<const Pipeline> pipeline = weak.lock();
+    if (!pipeline) return false;
+    pipelines_.try_emplace(pipeline);
+  }
+  for (const auto& [weak, written] : excerpt.buffers) {
+    const std::shared_ptr<Buffer> buffer = weak.lock();
+    if (!buffer || !use(buffer, written)) return false;
+  }
+  list_.reachesAnyMemory |= excerpt.reachesAnyMemory;
+  for (const hal::Command& command : excerpt.commands) append(command);
+  return true;
+}
+
 Status ListBuilder::checkFaults() const {
   for (const auto& [pipeline, memory] : pipelines_) {
     if (!memory) continue;

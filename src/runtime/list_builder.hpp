@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <unordered_map>
 
@@ -18,6 +19,19 @@
 #include "runtime/work_trace.hpp"
 
 namespace ingot::runtime {
+
+// Validated commands that any list of the device may take. It keeps nothing alive.
+struct Excerpt {
+  struct Use {
+    std::weak_ptr<Buffer> buffer;
+    bool written;
+  };
+
+  std::vector<hal::Command> commands;
+  std::vector<Use> buffers;
+  std::vector<std::weak_ptr<const Pipeline>> pipelines;
+  bool reachesAnyMemory = false;
+};
 
 // Validates commands and builds one list that a back end runs, keeping alive all that it names.
 // One thread at a time may use it.
@@ -67,6 +81,13 @@ class ListBuilder {
 
   // Puts the commands that `build` adds before those so far.
   Status prepend(const Build& build);
+
+  // Nothing, if a command needs memory of this list's own.
+  std::optional<Excerpt> excerpt() const;
+  // Not while each command has to be timed, labelled or checked.
+  bool takesExcerpts() const;
+  // Adds no command, and returns false, if something that the excerpt names is gone.
+  bool add(const Excerpt& excerpt);
 
   // For shader validation, before and after the list runs.
   bool isValidated() const { return !validator_.isEmpty(); }

@@ -50,6 +50,10 @@ void reportMisuse(const char* kind, const std::string& message, const std::strin
     reportFinding({.kind = kind, .kernel = kernel, .identity = message, .message = message});
 }
 
+void noteRefusal(const std::string& message) {
+  if (isUnderCheck()) reportMisuse("api-misuse", message);
+}
+
 void reportFinding(const Finding& finding) {
   if (const auto path = setting(kFindingsVariable)) {
     Json json = describe(finding);

@@ -41,6 +41,9 @@ unsigned groupSizeToWarnAbove();
 // Whether it looks for misuse of the API: then, or with MTL_DEBUG_LAYER.
 bool checksApi();
 
+// For an error that the program is told of anyway.
+void noteRefusal(const std::string& message);
+
 void reportFinding(const Finding& finding);
 void printFinding(const Finding& finding);
 bool hasPrintedFinding();

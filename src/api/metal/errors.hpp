@@ -32,11 +32,6 @@ typename T::Handle* ownedOrReport(const char* call, Result<Ref<T>> result) {
   return ownedOrError(call, std::move(result), nullptr);
 }
 
-// For an error that the program is told of anyway.
-inline void noteRefusal(const std::string& message) {
-  if (isUnderCheck()) reportMisuse("api-misuse", message);
-}
-
 inline void reportFailure(const char* call, const Status& status) {
   if (status) return;
   const std::string message = fmt::format("{}: {}", call, status.error().message);

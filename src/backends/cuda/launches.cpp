@@ -1,6 +1,7 @@
 #include "backends/cuda/launches.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "abi/ptx_entry.hpp"
 #include "backends/cuda/program.hpp"
@@ -52,6 +53,21 @@ Status forEachLaunch(const Context& context, const hal::Dispatch& dispatch, CUde
     }
   }
   return {};
+}
+
+Result<uint32_t> storeGranuleOf(const hal::CommandList& list) {
+  uint64_t granule = abi::kMaxStoreGranule;
+  for (const hal::Command& command : list.commands) {
+    if (const auto* dispatch = std::get_if<hal::Dispatch>(&command)) {
+      INGOT_LET(code, static_cast<Program*>(dispatch->program)->codeFor(dispatch->launch.grid));
+      granule = std::gcd(granule, code->storeGranule);
+    } else if (const auto* copy = std::get_if<hal::Copy>(&command)) {
+      granule = std::gcd(granule, copy->destination | copy->size | copy->destinationStride);
+    } else if (const auto* fill = std::get_if<hal::Fill>(&command)) {
+      granule = std::gcd(granule, fill->destination | fill->size);
+    }
+  }
+  return granule;
 }
 
 }  // namespace ingot::cuda

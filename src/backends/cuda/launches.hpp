@@ -12,4 +12,7 @@ namespace ingot::cuda {
 Status forEachLaunch(const Context& context, const hal::Dispatch& dispatch, CUdeviceptr inlineData,
                      const std::function<Status(const KernelLaunch&)>& take);
 
+// The granule that all of the list's stores keep to.
+Result<uint32_t> storeGranuleOf(const hal::CommandList& list);
+
 }  // namespace ingot::cuda

@@ -74,7 +74,8 @@ Result<std::shared_ptr<const Replay>> ReplayCache::record(const hal::CommandList
     }
   }
   INGOT_LET(graph, builder.instantiate());
-  return std::make_shared<const Replay>(Replay{std::move(inlineData), std::move(graph)});
+  INGOT_LET(granule, storeGranuleOf(list));
+  return std::make_shared<const Replay>(Replay{std::move(inlineData), std::move(graph), granule});
 }
 
 }  // namespace ingot::cuda

@@ -14,6 +14,7 @@ namespace ingot::cuda {
 struct Replay {
   Block inlineData;  // Where the graph's kernels read it. It is not part of what must repeat.
   GraphHandle graph;
+  uint32_t storeGranule;
 };
 
 // For one stream, whose order keeps a list's inline data from overwriting the last one's too soon.

@@ -4,13 +4,12 @@
 
 #include <algorithm>
 #include <mutex>
-#include <numeric>
 #include <set>
 #include <tuple>
 #include <vector>
 
-#include "abi/ptx_entry.hpp"
 #include "backends/cuda/encoder.hpp"
+#include "backends/cuda/launches.hpp"
 #include "backends/cuda/program.hpp"
 #include "backends/cuda/replay_cache.hpp"
 #include "backends/cuda/slabs.hpp"
@@ -24,23 +23,6 @@ constexpr std::string_view kRunning = "run a command buffer";
 
 constexpr Pool::Options kInlinePoolOptions{
     .alignment = abi::kBufferAlignment, .slabBytes = 2 << 20, .idleBytes = 16 << 20};
-
-// The granule that all of the list's stores keep to. Finding it compiles the kernels, which takes
-// long and so must come before the list's time starts.
-Result<uint32_t> storeGranuleOf(const hal::CommandList& list) {
-  uint64_t granule = abi::kMaxStoreGranule;
-  for (const hal::Command& command : list.commands) {
-    if (const auto* dispatch = std::get_if<hal::Dispatch>(&command)) {
-      INGOT_LET(code, static_cast<Program*>(dispatch->program)->codeFor(dispatch->launch.grid));
-      granule = std::gcd(granule, code->storeGranule);
-    } else if (const auto* copy = std::get_if<hal::Copy>(&command)) {
-      granule = std::gcd(granule, copy->destination | copy->size | copy->destinationStride);
-    } else if (const auto* fill = std::get_if<hal::Fill>(&command)) {
-      granule = std::gcd(granule, fill->destination | fill->size);
-    }
-  }
-  return granule;
-}
 
 // The driver does not say which kernel faulted.
 std::string describeRunning(const hal::CommandList& list) {
@@ -194,8 +176,10 @@ class Submission final : public hal::Submission {
 
 Result<std::unique_ptr<hal::Submission>> Stream::submit(const hal::CommandList& list) {
   const ContextScope scope(context_);
-  INGOT_LET(granule, storeGranuleOf(list));
-  InFlight work{list, granule, replays_.find(list)};
+  std::shared_ptr<const Replay> replay = replays_.find(list);
+  // This compiles the kernels, which takes long and so must come before the list's time starts.
+  INGOT_LET(granule, replay ? replay->storeGranule : storeGranuleOf(list));
+  InFlight work{list, granule, std::move(replay)};
   INGOT_TRY(uploadInlineData(work));
   work.timestamps.resize(list.timestampCount);
   for (EventHandle* event : {&work.start, &work.end}) INGOT_TRY(takeEvent(*event));

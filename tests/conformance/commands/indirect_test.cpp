@@ -86,6 +86,54 @@ TEST(IndirectCommandBuffer, RunsRangesAsOftenAsAsked) {
   EXPECT_THAT(wordsOf(out), ElementsAre(123545));
 }
 
+TEST(IndirectCommandBuffer, SeesChangesAfterManyEqualRuns) {
+  constexpr int kRuns = 5;
+  MTL::Buffer* out = words({0, 0});
+  MTL::IndirectCommandBuffer* commands = appendingCommands(9, out);
+  const auto expectEachRun = [&](uint32_t first, uint32_t second) {
+    for (int i = 0; i < kRuns; ++i) {
+      std::memset(out->contents(), 0, out->length());
+      ASSERT_TRUE(compute([&](Encoder* encoder) {
+        encoder->useResource(out, MTL::ResourceUsageWrite);
+        encoder->executeCommandsInBuffer(commands, {0, 9});
+      }));
+      EXPECT_THAT(wordsOf(out), ElementsAre(first, second));
+    }
+  };
+  expectEachRun(123456789, 0);
+  commands->indirectComputeCommand(8)->setKernelBuffer(out, 4, 0);
+  expectEachRun(12345678, 9);
+  commands->indirectComputeCommand(7)->setComputePipelineState(kernel("add"));
+  expectEachRun(1234567 + 8, 9);
+  commands->reset({0, 2});
+  expectEachRun(34567 + 8, 9);
+}
+
+TEST(IndirectCommandBuffer, KeepsNothingAliveThroughManyRuns) {
+  expectFindings({"api-misuse"});
+  MTL::IndirectCommandBuffer* commands = makeCommands(1);
+  NS::SharedPtr<MTL::Buffer> buffer;
+  NS::SharedPtr<MTL::ComputePipelineState> pipeline;
+  const auto encodeAndRepeat = [&] {
+    const auto pool = NS::TransferPtr(NS::AutoreleasePool::alloc()->init());
+    buffer = NS::RetainPtr(words({0, 2}));
+    pipeline = NS::RetainPtr(indirectPipeline("add"));
+    MTL::IndirectComputeCommand* command = commands->indirectComputeCommand(0);
+    command->setComputePipelineState(pipeline.get());
+    command->setKernelBuffer(buffer.get(), 0, 0);
+    command->setKernelBuffer(buffer.get(), 4, 1);
+    command->concurrentDispatchThreads({1, 1, 1}, {1, 1, 1});
+    for (int i = 0; i < 3; ++i) ASSERT_TRUE(execute(commands));
+    EXPECT_THAT(wordsOf(buffer.get()), ElementsAre(6, 2));
+  };
+  encodeAndRepeat();
+  buffer.reset();
+  EXPECT_THAT(execute(commands).message(), HasSubstr("is in no live buffer"));
+  encodeAndRepeat();
+  pipeline.reset();
+  EXPECT_THAT(execute(commands).message(), HasSubstr("its pipeline state is released"));
+}
+
 TEST(IndirectCommandBuffer, HoldsGridsAndThreadgroupMemory) {
   MTL::Buffer* out = words({0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 3});
   MTL::IndirectCommandBuffer* commands = makeCommands(3);
@@ -210,6 +258,7 @@ TEST(IndirectCommandBuffer, IsAMemberOfDescribedArguments) {
 }
 
 TEST(IndirectCommandBuffer, HoldsCommandsToItsDescriptor) {
+  expectFindings({"api-misuse"});
   MTL::Buffer* out = words({0});
   const auto failure = [&](const std::function<void(Descriptor*)>& adjust,
                            const MTL::ComputePipelineState* pipeline = kernel("append")) {
