@@ -30,7 +30,7 @@ void addMove(BitMoves& moves, unsigned from, unsigned to) {
 
 Value* moveBits(IRBuilder<>& builder, Value* value, const BitMoves& moves) {
   Value* result = builder.getInt32(0);
-  for (const auto [distance, bits] : moves) {
+  for (const auto& [distance, bits] : moves) {
     Value* part = builder.CreateAnd(value, bits);
     part = distance < 0 ? builder.CreateLShr(part, -distance) : builder.CreateShl(part, distance);
     result = builder.CreateOr(part, result);

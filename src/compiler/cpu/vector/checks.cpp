@@ -185,7 +185,7 @@ class CheckSet {
     }
     sort(starts);
     SmallVector<Run> runs;
-    for (const auto [leader, start] : starts) {
+    for (const auto& [leader, start] : starts) {
       if (runs.empty() || runs.back().lane != leader ||
           runs.back().offset + runs.back().bytes < start)
         runs.push_back({leader, start});
