@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "abi/language_version.hpp"
-#include "runtime/compilation.hpp"
+#include "runtime/programs/compilation.hpp"
 
 namespace ingot::tools {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "hal/device.hpp"
-#include "runtime/allocation_map.hpp"
+#include "runtime/memory/allocation_map.hpp"
 #include "runtime/registry.hpp"
 
 namespace ingot::runtime {

@@ -5,7 +5,7 @@
 #include "abi/limits.hpp"
 #include "files/kernel_file.hpp"
 #include "files/library_file.hpp"
-#include "runtime/argument_layout.hpp"
+#include "runtime/programs/argument_layout.hpp"
 
 namespace {
 

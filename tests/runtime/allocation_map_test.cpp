@@ -1,7 +1,7 @@
 #include <gtest/gtest.h>
 
-#include "runtime/buffer.hpp"
 #include "runtime/device_selection.hpp"
+#include "runtime/memory/buffer.hpp"
 
 namespace ingot::runtime {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "arguments.hpp"
 #include "options.hpp"
-#include "runtime/pipeline.hpp"
-#include "runtime/queue.hpp"
+#include "runtime/commands/queue.hpp"
+#include "runtime/programs/pipeline.hpp"
 
 namespace ingot::tools {
 

@@ -5,7 +5,7 @@
 #include <mutex>
 
 #include "api/metal/device.hpp"
-#include "runtime/archive.hpp"
+#include "runtime/programs/archive.hpp"
 
 namespace ingot::api::metal4 {
 

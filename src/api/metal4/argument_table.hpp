@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "api/metal/device.hpp"
-#include "runtime/binding_table.hpp"
+#include "runtime/programs/binding_table.hpp"
 
 namespace ingot::api::metal4 {
 

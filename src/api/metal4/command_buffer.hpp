@@ -4,8 +4,8 @@
 #include <Metal/MTL4CommandBuffer.hpp>
 #include <atomic>
 
-#include "api/metal/log_state.hpp"
-#include "api/metal/recorder.hpp"
+#include "api/metal/commands/log_state.hpp"
+#include "api/metal/commands/recorder.hpp"
 
 namespace ingot::api::metal4 {
 

@@ -1,9 +1,9 @@
 #include <Metal/MTL4CommandQueue.hpp>
 
 #include "api/foundation/autorelease_pool.hpp"
-#include "api/metal/command_queue.hpp"
+#include "api/metal/commands/command_queue.hpp"
+#include "api/metal/commands/event.hpp"
 #include "api/metal/errors.hpp"
-#include "api/metal/event.hpp"
 #include "api/metal4/command_buffer.hpp"
 
 namespace ingot::api::metal4 {

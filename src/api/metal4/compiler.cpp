@@ -2,11 +2,11 @@
 #include <atomic>
 
 #include "api/foundation/autorelease_pool.hpp"
-#include "api/metal/compile_options.hpp"
 #include "api/metal/errors.hpp"
+#include "api/metal/programs/compile_options.hpp"
 #include "api/metal4/archive.hpp"
 #include "api/metal4/pipeline_descriptors.hpp"
-#include "runtime/background.hpp"
+#include "runtime/programs/background.hpp"
 
 namespace ingot::api::metal4 {
 namespace {

@@ -1,6 +1,6 @@
 #include <Metal/MTL4ComputeCommandEncoder.hpp>
 
-#include "api/metal/compute_encoder.hpp"
+#include "api/metal/commands/compute_encoder.hpp"
 #include "api/metal/textures/texture_commands.hpp"
 #include "api/metal4/argument_table.hpp"
 #include "api/metal4/command_buffer.hpp"

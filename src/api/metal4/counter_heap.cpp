@@ -1,7 +1,7 @@
 #include <Metal/MTL4Counters.hpp>
 
 #include "api/foundation/property.hpp"
-#include "api/metal/counters.hpp"
+#include "api/metal/commands/counters.hpp"
 #include "api/metal/errors.hpp"
 #include "api/metal4/command_buffer.hpp"
 

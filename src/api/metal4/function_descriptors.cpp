@@ -3,8 +3,8 @@
 #include <Metal/MTL4LibraryFunctionDescriptor.hpp>
 #include <Metal/MTL4SpecializedFunctionDescriptor.hpp>
 
-#include "api/metal/compute_pipeline.hpp"
 #include "api/metal/errors.hpp"
+#include "api/metal/programs/compute_pipeline.hpp"
 
 namespace ingot::api::metal4 {
 namespace {

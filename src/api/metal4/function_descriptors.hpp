@@ -3,8 +3,8 @@
 #include <Metal/MTL4BinaryFunction.hpp>
 #include <Metal/MTL4BinaryFunctionDescriptor.hpp>
 
-#include "api/metal/function_descriptor.hpp"
-#include "runtime/kernel_store.hpp"
+#include "api/metal/programs/function_descriptor.hpp"
+#include "runtime/programs/kernel_store.hpp"
 
 namespace ingot::api::metal4 {
 

@@ -2,7 +2,7 @@
 
 #include <Metal/MTL4ComputePipeline.hpp>
 
-#include "api/metal/compute_pipeline.hpp"
+#include "api/metal/programs/compute_pipeline.hpp"
 #include "api/metal4/function_descriptors.hpp"
 
 namespace ingot::api::metal4 {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/binding_table.hpp"
 #include "runtime/checks/watcher.hpp"
+#include "runtime/programs/binding_table.hpp"
 
 namespace ingot::runtime {
 

@@ -3,7 +3,7 @@
 
 #include <bit>
 
-#include "runtime/pipeline.hpp"
+#include "runtime/programs/pipeline.hpp"
 
 namespace ingot::runtime {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/block.hpp"
+#include "runtime/memory/block.hpp"
 #include "runtime/rays/bvh.hpp"
 #include "runtime/rays/transforms.hpp"
 #include "support/math.hpp"

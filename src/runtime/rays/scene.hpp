@@ -6,7 +6,7 @@
 
 #include "abi/acceleration_structure.hpp"
 #include "abi/stage_input.hpp"
-#include "runtime/buffer.hpp"
+#include "runtime/memory/buffer.hpp"
 
 namespace ingot::runtime {
 

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "runtime/block.hpp"
+#include "runtime/memory/block.hpp"
 #include "runtime/textures/texture_shape.hpp"
 
 namespace ingot::runtime {

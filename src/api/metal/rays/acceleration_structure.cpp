@@ -1,9 +1,9 @@
 #include "api/metal/rays/acceleration_structure.hpp"
 
 #include "api/metal/errors.hpp"
-#include "api/metal/heap.hpp"
+#include "api/metal/memory/heap.hpp"
+#include "api/metal/programs/stage_input.hpp"
 #include "api/metal/rays/descriptors.hpp"
-#include "api/metal/stage_input.hpp"
 
 namespace ingot::api {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <Metal/MTLAccelerationStructure.hpp>
 
-#include "api/metal/buffer.hpp"
+#include "api/metal/memory/buffer.hpp"
 #include "runtime/rays/acceleration_structure.hpp"
 
 namespace ingot::api {

@@ -1,9 +1,9 @@
-#include "api/metal/command_encoder.hpp"
+#include "api/metal/commands/command_encoder.hpp"
 
 #include <Metal/MTLAccelerationStructureCommandEncoder.hpp>
 #include <Metal/MTLHeap.hpp>
 
-#include "api/metal/command_buffer.hpp"
+#include "api/metal/commands/command_buffer.hpp"
 #include "api/metal/rays/acceleration_structure.hpp"
 
 namespace api = ingot::api;

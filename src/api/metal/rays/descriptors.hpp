@@ -4,7 +4,7 @@
 #include <Metal/MTLAccelerationStructureMotion.hpp>
 
 #include "api/foundation/property.hpp"
-#include "api/metal/buffer.hpp"
+#include "api/metal/memory/buffer.hpp"
 
 namespace ingot::api {
 

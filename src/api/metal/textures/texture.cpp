@@ -1,8 +1,8 @@
 #include "api/metal/textures/texture.hpp"
 
-#include "api/metal/compute_pipeline.hpp"
 #include "api/metal/errors.hpp"
-#include "api/metal/heap.hpp"
+#include "api/metal/memory/heap.hpp"
+#include "api/metal/programs/compute_pipeline.hpp"
 
 namespace ingot::api {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "api/metal/buffer.hpp"
+#include "api/metal/memory/buffer.hpp"
 #include "api/metal/textures/texture_descriptor.hpp"
 
 namespace ingot::api {

@@ -1,7 +1,7 @@
 #include "api/metal/textures/texture_commands.hpp"
 
-#include "api/metal/compute_pipeline.hpp"
-#include "runtime/textures/texture_commands.hpp"
+#include "api/metal/programs/compute_pipeline.hpp"
+#include "runtime/commands/texture_commands.hpp"
 
 namespace ingot::api {
 namespace {

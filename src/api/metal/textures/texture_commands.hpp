@@ -3,7 +3,7 @@
 
 #include <Metal/MTLBlitCommandEncoder.hpp>
 
-#include "api/metal/command_encoder.hpp"
+#include "api/metal/commands/command_encoder.hpp"
 #include "api/metal/textures/texture.hpp"
 
 namespace ingot::api {

@@ -1,8 +1,8 @@
 #include "api/metal/textures/texture_descriptor.hpp"
 
 #include "api/foundation/property.hpp"
-#include "api/metal/buffer.hpp"
 #include "api/metal/errors.hpp"
+#include "api/metal/memory/buffer.hpp"
 
 namespace ingot::api {
 

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <Metal/MTLCommandEncoder.hpp>
+#include <Metal/MTLCounters.hpp>
+#include <Metal/MTLFence.hpp>
+
+#include "api/metal/commands/indirect_command_buffer.hpp"
+#include "api/metal/commands/recorder.hpp"
+#include "api/metal/errors.hpp"
+
+namespace ingot::api {
+
+// An encoder of Metal 3 or of Metal 4, with the commands that several kinds of them have.
+class CommandEncoder : public Implements<MTL::CommandEncoder, DeviceObject> {
+ public:
+  // If the command buffer cannot take an encoder, this one is closed from the start.
+  CommandEncoder(Recorder& commands, const char* call, bool isSerial);
+
+  // Runs `step(recording)`, which returns a Status. A failure fails the command buffer.
+  template <class Step>
+  void encode(const char* call, Step step) {
+    Status status = checkOpen();
+    if (status) {
+      runtime::Recording& recording = commands->core->recording();
+      const size_t segments = recording.segments().size();
+      if (trace::isOn()) beginSpan();
+      status = step(recording);
+      if (recording.segments().size() != segments) nameDeferredStep(call);
+    }
+    if (!status) commands->reject(call, status.error(), trail.describe("encoder", label));
+  }
+
+  // The same for a step that adds work, which a serial encoder orders after the work before it.
+  template <class Step>
+  void encodeWork(const char* call, Step step) {
+    encode(call, [&](runtime::Recording& recording) {
+      if (isSerial) recording.commands().barrier();
+      if (trace::isOn()) recording.commands().setLabels(currentLabels());
+      return step(recording);
+    });
+  }
+
+  void end();
+
+  void pushDebugGroup(const NS::String* name);
+
+  // These take a sample buffer or a counter heap. At a boundary, an index may be CounterDontSample.
+  void sample(const char* call, const NS::Object* counters, uint64_t index);
+  void sampleAtBoundaries(const MTL::CounterSampleBuffer* buffer, uint64_t start, uint64_t end);
+
+  // Every barrier orders all memory, which covers any scope, stages or set of resources.
+  void barrier(const char* call);
+  // A queue runs its encoders in order, so a fence asks for no more than a barrier.
+  void fence(const char* call, const MTL::Fence* fence);
+
+  void copyBytes(const MTL::Buffer* source, uint64_t sourceOffset, const MTL::Buffer* destination,
+                 uint64_t destinationOffset, uint64_t size);
+  void fill(const MTL::Buffer* buffer, NS::Range range, uint8_t value);
+  void copyCommands(const MTL::IndirectCommandBuffer* source, NS::Range range,
+                    const MTL::IndirectCommandBuffer* destination, uint64_t first);
+  void resetCommands(const MTL::IndirectCommandBuffer* buffer, NS::Range range);
+  void optimizeCommands(const MTL::IndirectCommandBuffer* buffer, NS::Range range);
+
+  // Nil is passed over, as a null pointer in an argument buffer needs no memory.
+  template <class Allocation>
+  void use(const char* call, const Allocation* const allocations[], uint64_t count, bool written) {
+    encode(call, [&](runtime::Recording& recording) -> Status {
+      INGOT_TRY(checkArray(allocations, count, "the array"));
+      for (const MTL::Allocation* allocation : std::span(allocations, count)) {
+        if (allocation == nullptr) continue;
+        INGOT_LET(buffer, reference(allocation, "the resource"));
+        INGOT_TRY(recording.commands().use(buffer->core, written));
+      }
+      return {};
+    });
+  }
+
+  // These have the command buffer retain what the encoder names.
+  Result<const Buffer*> reference(const MTL::Allocation* resource, const char* role);
+  Result<const runtime::IndirectCommands*> referenceCommands(
+      const MTL::IndirectCommandBuffer* buffer);
+
+  const Ref<Recorder> commands;
+  const bool isSerial;
+  DebugTrail trail;
+
+ private:
+  virtual void didEnd() {}
+  Status checkOpen() const;
+  void nameDeferredStep(const char* call);
+
+  // Not before the first command, since a program labels an encoder after it has made it.
+  void beginSpan();
+  runtime::Labels currentLabels() const;
+
+  const char* call_;
+  bool open_ = false;
+  std::unique_ptr<trace::Span> span_;
+  std::vector<std::pair<std::shared_ptr<runtime::Counters>, uint64_t>> samplesAtEnd_;
+};
+
+}  // namespace ingot::api

@@ -1,0 +1,71 @@
+#include "api/metal/commands/recorder.hpp"
+
+#include "api/metal/errors.hpp"
+
+namespace ingot::api {
+namespace {
+
+std::atomic<uint64_t> lastSerial = 0;
+
+}  // namespace
+
+Recorder::Recorder(Device& device, std::shared_ptr<runtime::CommandBuffer> core,
+                   bool retainsReferences)
+    : DeviceObject(device),
+      core(std::move(core)),
+      retainsReferences(retainsReferences),
+      serial_(++lastSerial) {}
+
+void Recorder::reject(const char* call, const ingot::Error& error,
+                      const std::string& encoderTrail) {
+  std::string message =
+      fmt::format("{}: {}{}{}", call, error.message, encoderTrail, describeTrail());
+  noteRefusal(message);
+  if (!core || core->isCommitted()) {
+    report("{}", message);
+  } else {
+    core->fail({error.kind, std::move(message)});
+  }
+}
+
+void Recorder::keep(Buffer& buffer) {
+  if (buffer.lastRetainer.load(std::memory_order_relaxed) == serial_) return;
+  buffer.lastRetainer.store(serial_, std::memory_order_relaxed);
+  if (!retainsReferences && checksApi()) buffer.unretainedUse = core->recording().lifetime();
+  keep(static_cast<Object&>(buffer));
+}
+
+void Recorder::keep(Object& object) {
+  if (retainsReferences) kept_.emplace_back(&object);
+}
+
+void Recorder::useResidencySets(const MTL::ResidencySet* const sets[], uint64_t count) {
+  Status status = checkRecording();
+  if (status) status = residencySets_.add(device, sets, count);
+  if (!status) reject("useResidencySet", status.error());
+}
+
+void Recorder::seal() {
+  trail.end();
+  if (trace::isOn()) core->setLabel(textOf(label));
+}
+
+Status Recorder::checkBetweenEncoders() const {
+  INGOT_TRY(checkRecording());
+  if (encoder_ == nullptr) return {};
+  return fail(ErrorKind::InvalidArgument, "an encoder is still open: call endEncoding on it first");
+}
+
+Status Recorder::beginEncoder(const Object& encoder) {
+  INGOT_TRY(checkBetweenEncoders());
+  encoder_ = &encoder;
+  if (ordersEncoders() || !isUnderCheck()) core->recording().commands().barrier();
+  return {};
+}
+
+void reportIfFailed(const runtime::CommandBuffer& completed) {
+  if (const auto& failure = completed.outcome()->error)
+    report("a command buffer failed: {}", failure->message);
+}
+
+}  // namespace ingot::api

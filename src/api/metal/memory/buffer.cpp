@@ -1,0 +1,204 @@
+#include "api/metal/memory/buffer.hpp"
+
+#include <cstring>
+
+#include "api/metal/errors.hpp"
+
+namespace ingot::api {
+namespace {
+
+// ResourceOptions holds three enums, in four bits each.
+constexpr int kStorageShift = 4;
+constexpr int kHazardShift = 8;
+constexpr MTL::ResourceOptions kFieldMask = 0xF;
+
+Result<Ref<Buffer>> newBuffer(Device& device, uint64_t length, MTL::ResourceOptions options) {
+  INGOT_TRY(checkBufferOptions(options));
+  INGOT_LET(core, runtime::Buffer::allocate(device.core, length));
+  return make<Buffer>(device, std::move(core), options);
+}
+
+Result<Ref<Buffer>> newFilledBuffer(Device& device, const void* bytes, uint64_t length,
+                                    MTL::ResourceOptions options) {
+  if (bytes == nullptr && length != 0)
+    return fail(ErrorKind::InvalidArgument, "the pointer to {} bytes is null", length);
+  INGOT_LET(buffer, newBuffer(device, length, options));
+  if (length == 0) return buffer;
+  INGOT_LET(contents, buffer->core->contents());
+  std::memcpy(contents, bytes, length);
+  return buffer;
+}
+
+Result<Ref<Buffer>> newNoCopyBuffer(Device& device, void* host, uint64_t length,
+                                    MTL::ResourceOptions options,
+                                    const NS::Handler<void*, NS::UInteger>& deallocator) {
+  if (storageModeOf(options) > MTL::StorageModeManaged) {
+    return fail(ErrorKind::InvalidArgument,
+                "a no-copy buffer must be shared or managed, but its options are {:#x}", options);
+  }
+  INGOT_LET(core, runtime::Buffer::wrap(device.core, host, length, [=] {
+              if (deallocator) deallocator(host, length);
+            }));
+  return make<Buffer>(device, std::move(core), options);
+}
+
+}  // namespace
+
+Buffer::~Buffer() {
+  if (!checksApi() || unretainedUse.load().expired()) return;
+  reportMisuse(
+      "use-after-free",
+      fmt::format("{} is released while a command buffer with unretained references uses it",
+                  core->describe()));
+}
+
+Result<std::byte*> Buffer::contents() const {
+  if (storageModeOf(options) == MTL::StorageModePrivate) {
+    return fail(ErrorKind::InvalidArgument, "{} is private, so the host cannot reach it",
+                core->describe());
+  }
+  return core->contents();
+}
+
+void Buffer::setLabel(const NS::String* text) {
+  DeviceObject::setLabel(text);
+  core->setLabel(textOf(text));
+}
+
+MTL::PurgeableState Buffer::setPurgeableState(MTL::PurgeableState state) {
+  MTL::PurgeableState before = purgeableUnit().purgeableState_;
+  if (state == MTL::PurgeableStateKeepCurrent) return before;
+  if (&purgeableUnit() != this) {
+    report("setPurgeableState: {} has the state of its heap or its parent", core->describe());
+    return before;
+  }
+  // Contents that were discarded stay so until the buffer is made non-volatile.
+  while (!(before == MTL::PurgeableStateEmpty && state == MTL::PurgeableStateVolatile) &&
+         !purgeableState_.compare_exchange_weak(before, state)) {
+  }
+  return before;
+}
+
+Status Buffer::checkNotPurged() {
+  if (purgeableUnit().purgeableState_.load(std::memory_order_relaxed) != MTL::PurgeableStateEmpty)
+    return {};
+  return fail(ErrorKind::InvalidArgument,
+              "{} is purged: set PurgeableStateNonVolatile before using it", core->describe());
+}
+
+MTL::CPUCacheMode cacheModeOf(MTL::ResourceOptions options) {
+  return static_cast<MTL::CPUCacheMode>(options & kFieldMask);
+}
+
+MTL::StorageMode storageModeOf(MTL::ResourceOptions options) {
+  return static_cast<MTL::StorageMode>((options >> kStorageShift) & kFieldMask);
+}
+
+MTL::HazardTrackingMode hazardModeOf(MTL::ResourceOptions options) {
+  return static_cast<MTL::HazardTrackingMode>((options >> kHazardShift) & kFieldMask);
+}
+
+MTL::ResourceOptions resourceOptionsOf(MTL::CPUCacheMode cache, MTL::StorageMode storage,
+                                       MTL::HazardTrackingMode hazards) {
+  return cache | storage << kStorageShift | hazards << kHazardShift;
+}
+
+Status checkBufferOptions(MTL::ResourceOptions options) {
+  if (storageModeOf(options) <= MTL::StorageModePrivate) return {};
+  return fail(ErrorKind::InvalidArgument, "options {:#x} name no storage mode of a buffer",
+              options);
+}
+
+Result<runtime::BufferOffset> placeIn(const Buffer* buffer, uint64_t offset, const Device& user) {
+  if (buffer == nullptr) return {};
+  INGOT_TRY(buffer->core->checkDevice(user.core));
+  return runtime::BufferOffset{buffer->core, offset};
+}
+
+Result<uint64_t> addressIn(const Buffer* buffer, uint64_t offset, const Device& user) {
+  if (buffer == nullptr) return 0;
+  INGOT_TRY(buffer->core->checkDevice(user.core));
+  INGOT_TRY(buffer->core->checkRange(offset, 0));
+  return buffer->core->address() + offset;
+}
+
+}  // namespace ingot::api
+
+namespace api = ingot::api;
+
+namespace MTL {
+
+Buffer* Device::newBuffer(NS::UInteger length, ResourceOptions options) {
+  INGOT_SELF(api::Device, nullptr);
+  return api::ownedOrReport("newBuffer", api::newBuffer(self, length, options));
+}
+
+Buffer* Device::newBuffer(const void* pointer, NS::UInteger length, ResourceOptions options) {
+  INGOT_SELF(api::Device, nullptr);
+  return api::ownedOrReport("newBuffer", api::newFilledBuffer(self, pointer, length, options));
+}
+
+Buffer* Device::newBuffer(const void* pointer, NS::UInteger length, ResourceOptions options,
+                          const NS::Handler<void*, NS::UInteger>& deallocator) {
+  INGOT_SELF(api::Device, nullptr);
+  return api::ownedOrReport("newBuffer", api::newNoCopyBuffer(self, const_cast<void*>(pointer),
+                                                              length, options, deallocator));
+}
+
+NS::UInteger Allocation::allocatedSize() const {
+  const auto* buffer = dynamic_cast<api::Buffer*>(api::unwrap<api::Object>(this));
+  return buffer != nullptr ? buffer->allocatedSize() : 0;
+}
+
+Device* Resource::device() const { return api::DeviceObject::deviceOf(this); }
+NS::String* Resource::label() const { return api::DeviceObject::labelOf(this); }
+
+void Resource::setLabel(const NS::String* label) {
+  INGOT_SELF(api::Buffer);
+  self.setLabel(label);
+}
+
+PurgeableState Resource::setPurgeableState(PurgeableState state) {
+  INGOT_SELF(api::Buffer, PurgeableState(0));
+  return self.setPurgeableState(state);
+}
+
+ResourceOptions Resource::resourceOptions() const {
+  INGOT_SELF(api::Buffer, 0);
+  return self.options;
+}
+
+CPUCacheMode Resource::cpuCacheMode() const { return api::cacheModeOf(resourceOptions()); }
+
+StorageMode Resource::storageMode() const { return api::storageModeOf(resourceOptions()); }
+
+HazardTrackingMode Resource::hazardTrackingMode() const {
+  INGOT_SELF(api::Buffer, {});
+  const HazardTrackingMode mode = api::hazardModeOf(self.options);
+  return mode == HazardTrackingModeDefault ? HazardTrackingModeTracked : mode;
+}
+
+NS::UInteger Buffer::length() const {
+  INGOT_SELF(api::Buffer, 0);
+  return self.core->size();
+}
+
+GPUAddress Buffer::gpuAddress() const {
+  INGOT_SELF(api::Buffer, 0);
+  return self.core->address();
+}
+
+void* Buffer::contents() {
+  INGOT_SELF(api::Buffer, nullptr);
+  if (storageMode() == StorageModePrivate) return nullptr;
+  const auto host = self.contents();
+  if (!host) ingot::report("contents: {}", host.error().message);
+  return host.value_or(nullptr);
+}
+
+void Buffer::didModifyRange(NS::Range range) {
+  INGOT_SELF(api::Buffer);
+  api::reportFailure("didModifyRange", self.core->checkRange(range.location, range.length));
+}
+
+}  // namespace MTL

@@ -1,0 +1,350 @@
+#include "runtime/commands/list_builder.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "runtime/commands/resources.hpp"
+#include "support/findings.hpp"
+#include "support/math.hpp"
+
+namespace ingot::runtime {
+namespace {
+
+constexpr size_t kInlineAlignment = 16;
+
+// Room for a kernel that touches a [[threadgroup(n)]] argument whose length is zero.
+constexpr uint32_t kGroupMemorySlack = 1024;
+
+void checkBindingLength(const Pipeline& pipeline, uint32_t index, uint64_t length) {
+  const abi::Binding* binding = findBinding(pipeline.info(), abi::BindingKind::Buffer, index);
+  if (binding == nullptr || length >= binding->type->size) return;
+  reportMisuse("api-misuse",
+               fmt::format("{}, whose {} has {} bytes, but only {} are bound at buffer index {}",
+                           pipeline.describeUse(abi::BindingKind::Buffer, index),
+                           binding->type->name, binding->type->size, length, index),
+               pipeline.recipe().kernel.linkedName());
+}
+
+void warnOfGroupSize(const Pipeline& pipeline, const Extent& size) {
+  const std::string& kernel = pipeline.recipe().kernel.linkedName();
+  reportMisuse(
+      kLargeGroup,
+      fmt::format("kernel {} runs in threadgroups of {} threads, over the limit of {} that was set",
+                  kernel, volume(size), groupSizeToWarnAbove()),
+      kernel);
+}
+
+Status layOutGroupMemory(const Pipeline& pipeline, const BindingTable& table,
+                         hal::Dispatch& dispatch) {
+  if (pipeline.groupMemorySlots().none()) return {};
+  const abi::KernelUsage& usage = pipeline.usage();
+  uint64_t requested = 0;
+  uint32_t placed = 0;
+  std::bitset<abi::kGroupMemorySlots> empty;
+  for (uint32_t index = 0; index < abi::kGroupMemorySlots; ++index) {
+    if (!pipeline.groupMemorySlots()[index]) continue;
+    const auto given = pipeline.groupMemoryAt(index, table, dispatch.launch.grid);
+    const uint64_t length = alignUp(given.value_or(0), abi::kGroupMemoryAlignment);
+    requested += length;
+    if (!usage.groupMemorySlots[index]) continue;
+    if (!given) {
+      return fail(ErrorKind::InvalidArgument,
+                  "{}, but no threadgroup memory length is set at index {}",
+                  pipeline.describeUse(abi::BindingKind::GroupMemory, index), index);
+    }
+    empty[index] = length == 0;
+    dispatch.launch.groupMemoryOffsets[index] = placed;
+    placed += length;
+  }
+  const uint32_t available = abi::kMaxGroupMemory - usage.staticGroupMemory;
+  if (requested > available) {
+    return fail(ErrorKind::InvalidArgument,
+                "kernel {} needs {} bytes of threadgroup memory ({} of its own and {} for its "
+                "arguments), over the limit of {}",
+                pipeline.info().name, usage.staticGroupMemory + requested, usage.staticGroupMemory,
+                requested, abi::kMaxGroupMemory);
+  }
+  dispatch.dynamicGroupMemory =
+      empty.any() ? std::min(available, placed + kGroupMemorySlack) : placed;
+  for (uint32_t index = 0; index < abi::kGroupMemorySlots; ++index) {
+    if (empty[index]) dispatch.launch.groupMemoryOffsets[index] = placed;
+  }
+  return {};
+}
+
+}  // namespace
+
+template <class Describe>
+void ListBuilder::appendWork(const hal::Command& command, trace::Work kind, Describe describe) {
+  if (!list_.isTimed) return append(command);
+  timedWork_.push_back({kind, describe(), labels_.empty() ? nullptr : labels_.back()});
+  timedWork_.back().start = appendTimestamp();
+  append(command);
+  appendTimestamp();
+}
+
+Result<uint64_t> ListBuilder::addInline(const void* bytes, uint64_t size) {
+  if (size > abi::kMaxInlineBytes) {
+    return fail(ErrorKind::InvalidArgument, "{} bytes are over the limit of {}: use a buffer", size,
+                abi::kMaxInlineBytes);
+  }
+  if (bytes == nullptr && size != 0)
+    return fail(ErrorKind::InvalidArgument, "the pointer to {} bytes is null", size);
+  const size_t position = list_.inlineData.size();
+  // An empty binding gets zeros of its own, rather than the next binding's bytes.
+  list_.inlineData.resize(position + alignUp(std::max<size_t>(size, 1), kInlineAlignment));
+  if (size != 0) std::memcpy(&list_.inlineData[position], bytes, size);
+  return position;
+}
+
+Status ListBuilder::use(const std::shared_ptr<Buffer>& buffer, bool written) {
+  auto found = buffers_.find(&buffer->memory());
+  if (found == buffers_.end()) {
+    INGOT_TRY(buffer->checkDevice(*device_));
+    found = buffers_.emplace(&buffer->memory(), UsedBuffer{buffer, list_.memory.size()}).first;
+    list_.memory.push_back({&buffer->memory()});
+  }
+  list_.memory[found->second.position].written |= written;
+  return {};
+}
+
+Status ListBuilder::bindBuffers(const Pipeline& pipeline, const BindingTable& table,
+                                hal::Dispatch& dispatch) {
+  using Kind = BindingTable::Slot::Kind;
+  const abi::KernelUsage& usage = pipeline.usage();
+  for (uint32_t index = 0; index < abi::kBufferSlots; ++index) {
+    if (!usage.buffers[index]) continue;
+    const BindingTable::Slot& slot = table.slot(index);
+    if (slot.kind == Kind::Unbound) {
+      return fail(ErrorKind::InvalidArgument, "{}, but nothing is bound at buffer index {}",
+                  pipeline.describeUse(abi::BindingKind::Buffer, index), index);
+    }
+    if (slot.buffer) INGOT_TRY(use(slot.buffer, usage.writtenBuffers[index]));
+    if (checksApi()) checkBindingLength(pipeline, index, slot.size - slot.offset);
+    dispatch.launch.buffers[index] = slot.base + slot.offset;
+    dispatch.inlineSlots[index] = slot.kind == Kind::Inline;
+    if (!usage.dynamicStrides[index]) continue;
+    if (!slot.stride) {
+      return fail(ErrorKind::InvalidArgument,
+                  "kernel {} has a dynamic stride at buffer index {}, but the binding gives none",
+                  pipeline.info().name, index);
+    }
+    dispatch.launch.attributeStrides[index] = *slot.stride;
+  }
+  return {};
+}
+
+Status ListBuilder::bindFault(const std::shared_ptr<const Pipeline>& pipeline,
+                              hal::Dispatch& dispatch) {
+  std::unique_ptr<hal::Memory>& fault = pipelines_[pipeline];
+  if (!pipeline->usage().reportsFaults) return {};
+  if (!fault) {
+    INGOT_LET(memory, device_->backend().allocate(sizeof(abi::Fault)));
+    fault = std::move(memory);
+    list_.memory.push_back({.memory = fault.get(), .written = true});
+  }
+  dispatch.launch.fault = fault->address();
+  return {};
+}
+
+Status ListBuilder::bindLog(hal::Dispatch& dispatch) {
+  if (!log_) return {};
+  if (!logBuffer_) {
+    INGOT_LET(memory, log_->makeBuffer(device_->backend()));
+    logBuffer_ = std::move(memory);
+    list_.memory.push_back({.memory = logBuffer_.get(), .written = true});
+  }
+  dispatch.launch.log = logBuffer_->address();
+  return {};
+}
+
+Status ListBuilder::checkPipeline(const Pipeline* pipeline) const {
+  if (pipeline == nullptr)
+    return fail(ErrorKind::InvalidArgument, "no compute pipeline state is set");
+  if (&pipeline->device() == device_) return {};
+  return fail(ErrorKind::InvalidArgument, "the pipeline of kernel {} belongs to device {}, not {}",
+              pipeline->info().name, pipeline->device().id().name(), device_->id().name());
+}
+
+Status ListBuilder::dispatch(const std::shared_ptr<const Pipeline>& pipeline,
+                             const BindingTable& table, const GridRequest& request) {
+  INGOT_TRY(checkPipeline(pipeline.get()));
+  if (volume(request.count) == 0) return {};
+  INGOT_TRY(pipeline->checkGroupSize(request.groupSize));
+  if (volume(request.groupSize) > groupSizeToWarnAbove())
+    warnOfGroupSize(*pipeline, request.groupSize);
+  INGOT_LET(grid, makeGrid(request));
+
+  hal::Dispatch dispatch{.program = &pipeline->program(), .launch = {.grid = grid}};
+  const auto* region = std::get_if<StageRegion>(&table.stageRegion);
+  dispatch.launch.stageOrigin = region != nullptr ? region->origin : abi::Size3{};
+  dispatch.launch.stageSize = region != nullptr ? region->size : grid.threads;
+  INGOT_TRY(bindBuffers(*pipeline, table, dispatch));
+  INGOT_TRY(layOutGroupMemory(*pipeline, table, dispatch));
+  if (pipeline->usage().hasResources) {
+    INGOT_LET(position, addResources(*this, *pipeline, table, grid));
+    dispatch.launch.resources = position;
+  }
+  if (pipeline->usage().followsPointers) {
+    list_.reachesAnyMemory = true;
+    // It may hold the address of a bound buffer whose argument it never touches.
+    for (uint32_t index = 0; index < abi::kBufferSlots; ++index) {
+      if (const auto& buffer = table.slot(index).buffer)
+        INGOT_TRY(use(buffer, pipeline->recipe().validates));
+    }
+  }
+  if (!pipeline->usage().checks.isEmpty())
+    INGOT_TRY(validator_.add(pipeline, table, dispatch, list_));
+  INGOT_TRY(bindFault(pipeline, dispatch));
+  if (pipeline->usage().logs) INGOT_TRY(bindLog(dispatch));
+  if (!labels_.empty()) dispatch.labels = labels_.back().get();
+  appendWork(dispatch, trace::Work::Kernel,
+             [&] { return describeDispatch(pipeline->recipe().kernel.linkedName(), grid); });
+  return {};
+}
+
+Status ListBuilder::copy(const std::shared_ptr<Buffer>& source, uint64_t sourceOffset,
+                         const std::shared_ptr<Buffer>& destination, uint64_t destinationOffset,
+                         uint64_t size) {
+  INGOT_TRY(source->checkRange(sourceOffset, size));
+  INGOT_TRY(destination->checkRange(destinationOffset, size));
+  INGOT_TRY(use(source, false));
+  INGOT_TRY(use(destination, true));
+  const uint64_t from = source->address() + sourceOffset;
+  const uint64_t to = destination->address() + destinationOffset;
+  if (size == 0 || from == to) return {};
+  if (std::max(from, to) - std::min(from, to) < size) {
+    return fail(ErrorKind::InvalidArgument, "the {} bytes at offsets {} and {} of {} overlap", size,
+                sourceOffset, destinationOffset, source->describe());
+  }
+  appendWork(hal::Copy{from, to, size}, trace::Work::Transfer,
+             [&] { return describeTransfer("copy", size, *destination); });
+  return {};
+}
+
+Status ListBuilder::copy(const Block& source, const Block& destination, Extent bytes) {
+  INGOT_TRY(source.checkFits(bytes));
+  INGOT_TRY(destination.checkFits(bytes));
+  INGOT_TRY(use(source.buffer, false));
+  INGOT_TRY(use(destination.buffer, true));
+  if (volume(bytes) == 0) return {};
+  auto& [size, rows, images] = bytes;
+  const Strides from = source.strides;
+  const Strides to = destination.strides;
+  if (from.image == rows * from.row && to.image == rows * to.row) rows *= std::exchange(images, 1);
+  if (from.row == size && to.row == size) size *= std::exchange(rows, 1);
+  for (uint64_t image = 0; image < images; ++image) {
+    const hal::Copy copy{source.buffer->address() + source.offset + image * from.image,
+                         destination.buffer->address() + destination.offset + image * to.image,
+                         size,
+                         rows,
+                         from.row,
+                         to.row};
+    appendWork(copy, trace::Work::Transfer, [&] {
+      return describeTransfer("copy", copy.size * copy.rows, *destination.buffer);
+    });
+  }
+  return {};
+}
+
+Status ListBuilder::fill(const std::shared_ptr<Buffer>& buffer, uint64_t offset, uint64_t size,
+                         uint8_t value) {
+  INGOT_TRY(buffer->checkRange(offset, size));
+  INGOT_TRY(use(buffer, true));
+  if (size == 0) return {};
+  appendWork(hal::Fill{buffer->address() + offset, size, value}, trace::Work::Transfer,
+             [&] { return describeTransfer("fill", size, *buffer); });
+  return {};
+}
+
+Status ListBuilder::sample(std::shared_ptr<Counters> counters, uint64_t index) {
+  INGOT_TRY(counters->checkIndex(index));
+  samples_.push_back({std::move(counters), index, appendTimestamp()});
+  return {};
+}
+
+void ListBuilder::storeSamples(const hal::Timing* timing) const {
+  for (const auto& [counters, index, timestamp] : samples_)
+    counters->store(index, timing != nullptr ? timing->timestamps[timestamp] : counters->failure());
+}
+
+void ListBuilder::setLabels(Labels labels) {
+  if (labels_.empty() ? labels != nullptr : labels != labels_.back())
+    labels_.push_back(std::move(labels));
+}
+
+Status ListBuilder::prepend(const Build& build) {
+  const std::vector<hal::Command> later = std::exchange(list_.commands, {});
+  barrierPending_ = false;
+  INGOT_TRY(build(*this));
+  barrier();
+  for (const hal::Command& command : later) append(command);
+  return {};
+}
+
+std::optional<Excerpt> ListBuilder::excerpt() const {
+  if (!list_.inlineData.empty() || isValidated()) return std::nullopt;
+  Excerpt excerpt{.commands = list_.commands, .reachesAnyMemory = list_.reachesAnyMemory};
+  for (const auto& [pipeline, fault] : pipelines_) {
+    if (fault || pipeline->usage().logs) return std::nullopt;
+    excerpt.pipelines.emplace_back(pipeline);
+  }
+  for (const auto& [memory, used] : buffers_)
+    excerpt.buffers.push_back({used.buffer, list_.memory[used.position].written});
+  return excerpt;
+}
+
+bool ListBuilder::takesExcerpts() const {
+  return !list_.isTimed && (labels_.empty() || labels_.back() == nullptr) && !checksApi();
+}
+
+bool ListBuilder::add(const Excerpt& excerpt) {
+  for (const auto& weak : excerpt.pipelines) {
+    const std::shared_ptr<const Pipeline> pipeline = weak.lock();
+    if (!pipeline) return false;
+    pipelines_.try_emplace(pipeline);
+  }
+  for (const auto& [weak, written] : excerpt.buffers) {
+    const std::shared_ptr<Buffer> buffer = weak.lock();
+    if (!buffer || !use(buffer, written)) return false;
+  }
+  list_.reachesAnyMemory |= excerpt.reachesAnyMemory;
+  for (const hal::Command& command : excerpt.commands) append(command);
+  return true;
+}
+
+Status ListBuilder::checkFaults() const {
+  for (const auto& [pipeline, memory] : pipelines_) {
+    if (!memory) continue;
+    INGOT_LET(contents, memory->contents());
+    switch (*static_cast<const abi::Fault*>(contents)) {
+      case abi::Fault::None: break;
+      case abi::Fault::CallTooDeep:
+        return fail(ErrorKind::StackOverflow,
+                    "kernel {} nested its calls deeper than its pipeline's maxCallStackDepth",
+                    pipeline->info().name);
+      case abi::Fault::Trap:
+        return fail(ErrorKind::Device, "kernel {} trapped", pipeline->info().name);
+      case abi::Fault::BadFunctionPointer:
+        return fail(ErrorKind::InvalidArgument,
+                    "kernel {} called a function pointer that is null, or is not of a function of "
+                    "that type linked into its pipeline",
+                    pipeline->info().name);
+    }
+  }
+  return {};
+}
+
+uint32_t ListBuilder::appendTimestamp() {
+  append(hal::Timestamp{list_.timestampCount});
+  return list_.timestampCount++;
+}
+
+void ListBuilder::append(const hal::Command& command) {
+  if (std::exchange(barrierPending_, false)) append(hal::Barrier{});
+  adoptSpareStorage(list_.commands);
+  list_.commands.push_back(command);
+}
+
+}  // namespace ingot::runtime

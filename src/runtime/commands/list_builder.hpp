@@ -1,0 +1,140 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <unordered_map>
+
+#include "hal/commands.hpp"
+#include "runtime/checks/validator.hpp"
+#include "runtime/commands/counters.hpp"
+#include "runtime/commands/log.hpp"
+#include "runtime/commands/spare_commands.hpp"
+#include "runtime/commands/work_trace.hpp"
+#include "runtime/grid.hpp"
+#include "runtime/memory/block.hpp"
+#include "runtime/programs/binding_table.hpp"
+#include "runtime/programs/pipeline.hpp"
+
+namespace ingot::runtime {
+
+// Validated commands that any list of the device may take. It keeps nothing alive.
+struct Excerpt {
+  struct Use {
+    std::weak_ptr<Buffer> buffer;
+    bool written;
+  };
+
+  std::vector<hal::Command> commands;
+  std::vector<Use> buffers;
+  std::vector<std::weak_ptr<const Pipeline>> pipelines;
+  bool reachesAnyMemory = false;
+};
+
+// Validates commands and builds one list that a back end runs, keeping alive all that it names.
+// One thread at a time may use it.
+class ListBuilder {
+ public:
+  using Build = std::function<Status(ListBuilder&)>;
+
+  // If `isTimed`, each dispatch and transfer is put between timestamps, for a trace. The log may be
+  // null.
+  ListBuilder(Device& device, bool isTimed, std::shared_ptr<const Log> log)
+      : device_(&device), log_(std::move(log)) {
+    list_.isTimed = isTimed;
+  }
+
+  ListBuilder(ListBuilder&&) = default;
+  ~ListBuilder() { offerSpareStorage(std::move(list_.commands)); }
+
+  Device& device() const { return *device_; }
+  const hal::CommandList& list() const { return list_; }
+
+  // Copies the bytes into the list, and returns their position for BindingTable::setInline.
+  Result<uint64_t> addInline(const void* bytes, uint64_t size);
+
+  // Declares memory that kernels reach through pointers.
+  Status use(const std::shared_ptr<Buffer>& buffer, bool written);
+
+  Status checkPipeline(const Pipeline* pipeline) const;
+
+  // The table's stage-in region is not an indirect one.
+  Status dispatch(const std::shared_ptr<const Pipeline>& pipeline, const BindingTable& table,
+                  const GridRequest& request);
+  Status copy(const std::shared_ptr<Buffer>& source, uint64_t sourceOffset,
+              const std::shared_ptr<Buffer>& destination, uint64_t destinationOffset,
+              uint64_t size);
+  // `bytes` is a row's length, and the numbers of rows and images. The two do not overlap.
+  Status copy(const Block& source, const Block& destination, Extent bytes);
+  Status fill(const std::shared_ptr<Buffer>& buffer, uint64_t offset, uint64_t size, uint8_t value);
+
+  // Has the entry set to the time at which the commands so far have ended.
+  Status sample(std::shared_ptr<Counters> counters, uint64_t index);
+
+  // For the work that is added from now on. They may be null.
+  void setLabels(Labels labels);
+
+  // Orders the next command after those so far.
+  void barrier() { barrierPending_ = !list_.commands.empty(); }
+
+  // Puts the commands that `build` adds before those so far.
+  Status prepend(const Build& build);
+
+  // Nothing, if a command needs memory of this list's own.
+  std::optional<Excerpt> excerpt() const;
+  // Not while each command has to be timed, labelled or checked.
+  bool takesExcerpts() const;
+  // Adds no command, and returns false, if something that the excerpt names is gone.
+  bool add(const Excerpt& excerpt);
+
+  // For shader validation, before and after the list runs.
+  bool isValidated() const { return !validator_.isEmpty(); }
+  Status sealValidation(std::span<const hal::MemoryUse> declared) {
+    return validator_.seal(declared, list_);
+  }
+  void reportFindings() { validator_.report(); }
+
+  // Once the list has run: fails if a kernel recorded a fault.
+  Status checkFaults() const;
+  Status deliverLog() const { return logBuffer_ ? log_->deliver(*logBuffer_) : Status(); }
+  // Once it has run, or with null if it never will.
+  void storeSamples(const hal::Timing* timing) const;
+  std::span<const TimedWork> timedWork() const { return timedWork_; }
+
+ private:
+  struct UsedBuffer {
+    std::shared_ptr<Buffer> buffer;
+    size_t position;  // In list_.memory.
+  };
+
+  struct Sample {
+    std::shared_ptr<Counters> counters;
+    uint64_t index;
+    uint32_t timestamp;
+  };
+
+  Status bindBuffers(const Pipeline& pipeline, const BindingTable& table, hal::Dispatch& dispatch);
+  Status bindFault(const std::shared_ptr<const Pipeline>& pipeline, hal::Dispatch& dispatch);
+  Status bindLog(hal::Dispatch& dispatch);
+  void append(const hal::Command& command);
+  uint32_t appendTimestamp();
+  template <class Describe>
+  void appendWork(const hal::Command& command, trace::Work kind, Describe describe);
+
+  Device* device_;
+  std::shared_ptr<const Log> log_;
+  std::unique_ptr<hal::Memory> logBuffer_;
+  hal::CommandList list_;
+  bool barrierPending_ = false;
+  std::unordered_map<const hal::Memory*, UsedBuffer> buffers_;
+  // Each with the memory for its abi::Fault, if it reports any.
+  std::unordered_map<std::shared_ptr<const Pipeline>, std::unique_ptr<hal::Memory>> pipelines_;
+  Validator validator_;
+  std::vector<Sample> samples_;
+  std::vector<TimedWork> timedWork_;
+  std::vector<Labels> labels_;  // The last is current.
+};
+
+}  // namespace ingot::runtime

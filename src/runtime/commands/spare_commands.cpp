@@ -1,0 +1,44 @@
+#include "runtime/commands/spare_commands.hpp"
+
+#include <mutex>
+
+namespace ingot::runtime {
+namespace {
+
+constexpr size_t kLongList = 256;
+constexpr size_t kMaxSpareBytes = 160 << 20;
+
+struct Spare {
+  std::mutex mutex;
+  std::vector<hal::Command> storage;
+};
+
+// Never destroyed, as queues may be retiring lists at exit.
+Spare& spare() {
+  static auto* const instance = new Spare;
+  return *instance;
+}
+
+}  // namespace
+
+void adoptSpareStorage(std::vector<hal::Command>& commands) {
+  if (commands.size() != kLongList) return;
+  std::vector<hal::Command> storage;
+  {
+    const std::scoped_lock lock(spare().mutex);
+    storage.swap(spare().storage);
+  }
+  if (storage.capacity() <= commands.capacity()) return;
+  storage.assign(commands.begin(), commands.end());
+  commands.swap(storage);
+}
+
+void offerSpareStorage(std::vector<hal::Command> commands) {
+  // Storage that a much longer list left is let go.
+  const bool fitsItsUse = commands.size() > kLongList && commands.size() >= commands.capacity() / 4;
+  if (!fitsItsUse || commands.capacity() * sizeof(hal::Command) > kMaxSpareBytes) return;
+  const std::scoped_lock lock(spare().mutex);
+  commands.swap(spare().storage);
+}
+
+}  // namespace ingot::runtime

@@ -1,0 +1,114 @@
+#include "runtime/memory/buffer.hpp"
+
+#include <algorithm>
+
+namespace ingot::runtime {
+namespace {
+
+Status checkLength(const Device& device, uint64_t size) {
+  if (size <= device.maxBufferLength()) return {};
+  return fail(ErrorKind::OutOfMemory,
+              "cannot allocate {} bytes: the device's maxBufferLength is {}", size,
+              device.maxBufferLength());
+}
+
+}  // namespace
+
+Result<std::shared_ptr<Buffer>> Buffer::allocate(Device& device, uint64_t size) {
+  INGOT_TRY(checkLength(device, size));
+  // An empty buffer still has an address of its own, with padding behind it.
+  INGOT_LET(memory, device.backend().allocate(std::max<uint64_t>(size, 1)));
+  return adopt(device, std::move(memory), size);
+}
+
+Result<std::shared_ptr<Buffer>> Buffer::wrap(Device& device, void* host, uint64_t size,
+                                             std::function<void()> onFree) {
+  INGOT_TRY(checkLength(device, size));
+  if (host == nullptr || size == 0) {
+    return fail(ErrorKind::InvalidArgument, "a no-copy buffer needs memory, but got {} bytes at {}",
+                size, host);
+  }
+  INGOT_LET(memory, device.backend().wrap(host, size));
+  auto buffer = adopt(device, std::move(memory), size);
+  buffer->onFree_ = std::move(onFree);
+  return buffer;
+}
+
+std::shared_ptr<Buffer> Buffer::adopt(Device& device, std::unique_ptr<hal::Memory> memory,
+                                      uint64_t size) {
+  std::shared_ptr<Buffer> buffer(new Buffer(device, memory->address(), size));
+  buffer->memory_ = std::move(memory);
+  device.allocations().insert(buffer->address(), size, buffer);
+  return buffer;
+}
+
+std::shared_ptr<Buffer> Buffer::view(std::shared_ptr<Buffer> whole, uint64_t offset,
+                                     uint64_t size) {
+  std::shared_ptr<Buffer> buffer(new Buffer(whole->device(), whole->address() + offset, size));
+  buffer->whole_ = std::move(whole);
+  return buffer;
+}
+
+Buffer::~Buffer() {
+  if (whole_) return;
+  device_.allocations().erase(address_, size_);
+  memory_.reset();
+  if (onFree_) onFree_();
+}
+
+Result<std::byte*> Buffer::contents() const {
+  INGOT_LET(host, memory().contents());
+  return static_cast<std::byte*>(host) + (address_ - memory().address());
+}
+
+std::shared_ptr<void> Buffer::keepResident(std::shared_ptr<Buffer> buffer) {
+  if (buffer->whole_) return keepResident(buffer->whole_);
+  ++buffer->residencies_;
+  return {nullptr, [buffer = std::move(buffer)](void*) { --buffer->residencies_; }};
+}
+
+void Buffer::setLabel(std::string label) {
+  const std::scoped_lock lock(labelMutex_);
+  label_ = std::move(label);
+}
+
+std::string Buffer::label() const {
+  const std::scoped_lock lock(labelMutex_);
+  return label_;
+}
+
+std::string Buffer::describe() const {
+  const std::scoped_lock lock(labelMutex_);
+  if (label_.empty()) return fmt::format("a buffer of {} bytes", size_);
+  return fmt::format("buffer \"{}\" ({} bytes)", label_, size_);
+}
+
+Status Buffer::checkRange(uint64_t offset, uint64_t length) const {
+  if (offset > size_) {
+    return fail(ErrorKind::InvalidArgument, "offset {} is past the end of {}", offset, describe());
+  }
+  if (length > size_ - offset) {
+    return fail(ErrorKind::InvalidArgument, "{} bytes at offset {} do not fit in {}", length,
+                offset, describe());
+  }
+  return {};
+}
+
+Status Buffer::checkDevice(const Device& user) const {
+  if (&user == &device_) return {};
+  return fail(ErrorKind::InvalidArgument, "{} belongs to device {}, not {}", describe(),
+              device_.id().name(), user.id().name());
+}
+
+Result<BufferOffset> BufferOffset::at(Device& device, uint64_t address) {
+  std::shared_ptr<Buffer> buffer = device.allocations().find(address);
+  if (!buffer) buffer = device.allocations().find(address - 1);
+  if (!buffer) {
+    return fail(ErrorKind::InvalidArgument, "the address {:#x} is in no live buffer of device {}",
+                address, device.id().name());
+  }
+  const uint64_t offset = address - buffer->address();
+  return BufferOffset{std::move(buffer), offset};
+}
+
+}  // namespace ingot::runtime

@@ -1,0 +1,59 @@
+#include "runtime/programs/compilation.hpp"
+
+#include <dlfcn.h>
+#include <filesystem>
+#include <sstream>
+
+#include "support/settings.hpp"
+#include "trace/annotations.hpp"
+
+namespace ingot::runtime {
+namespace {
+
+std::string locateCompiler() {
+  Dl_info self{};
+  dladdr(reinterpret_cast<void*>(&locateCompiler), &self);
+  std::error_code ignored;  // Loading then fails, and says why.
+  return std::filesystem::canonical(self.dli_fname, ignored)
+      .replace_filename("libingot-compiler.so");
+}
+
+// Found at load time, since the loader's path may be relative to a folder that the program leaves.
+const std::string& compilerPath = *new std::string(locateCompiler());
+
+Result<const compiler::Compiler*> loadCompiler() {
+  void* entry = dlsym(RTLD_DEFAULT, "ingotCompiler");  // The `ingot` command is linked with it.
+  if (entry == nullptr) {
+    void* library = dlopen(compilerPath.c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (library != nullptr) entry = dlsym(library, "ingotCompiler");
+  }
+  if (entry == nullptr) return fail(ErrorKind::Internal, "cannot load the compiler: {}", dlerror());
+  return reinterpret_cast<decltype(&ingotCompiler)>(entry)();
+}
+
+}  // namespace
+
+Result<const compiler::Compiler*> theCompiler() {
+  static const auto& compiler = *new auto(loadCompiler());
+  return compiler;
+}
+
+std::vector<std::string> includePathSetting() {
+  std::vector<std::string> folders;
+  std::istringstream list(setting("INGOT_INCLUDE_PATH").value_or(""));
+  for (std::string folder; std::getline(list, folder, ':');) {
+    if (!folder.empty()) folders.push_back(folder);
+  }
+  return folders;
+}
+
+Result<std::shared_ptr<compiler::Library>> compile(std::string_view source,
+                                                   abi::SourceOptions options) {
+  const trace::Scope scope("compile {}", options.name);
+  INGOT_LET(compiler, theCompiler());
+  for (std::string& folder : includePathSetting())
+    options.includePaths.push_back(std::move(folder));
+  return compiler->compile(source, options);
+}
+
+}  // namespace ingot::runtime
