@@ -17,7 +17,8 @@ Status DecodeCache::append(ListBuilder& list, uint64_t first, Commands commands,
 
   const std::scoped_lock lock(mutex_);
   const std::pair range(first, commands.size());
-  if (!entries_.contains(range) && (heldCommands_ += commands.size()) > kMaxHeldCommands) {
+  if (!entries_.contains(range)) heldCommands_ += commands.size();
+  if (heldCommands_ > kMaxHeldCommands) {
     entries_.clear();
     heldCommands_ = commands.size();
   }
