@@ -4,15 +4,14 @@
 //
 // With no arguments it runs every report. Kernels narrow the reports `cpu` and `gpu`, and imply
 // them.
-#include <sched.h>
-
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 
 #include "bench/measure.hpp"
 #include "bench/reports/reports.hpp"
-#include "support/settings.hpp"
+#include "support/config.hpp"
+#include "support/host_limits.hpp"
 
 namespace ingot::bench {
 
@@ -25,9 +24,8 @@ struct Report {
 
 // The runtimes read these when they start.
 Status shareThreadCount() {
-  cpu_set_t cpus;
-  sched_getaffinity(0, sizeof cpus, &cpus);
-  INGOT_LET(threads, numericSetting("INGOT_CPU_THREADS", CPU_COUNT(&cpus), 1, CPU_SETSIZE));
+  INGOT_LET(config, Config::read());
+  const unsigned threads = config.cpuThreads.value_or(usableProcessors());
   for (const char* name : {"INGOT_CPU_THREADS", "POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT",
                            "DPCPP_CPU_NUM_CUS"})
     setenv(name, std::to_string(threads).c_str(), 1);

@@ -28,6 +28,7 @@ int listDevices();
 int checkCommand(const CheckOptions& options);
 int traceCommand(const std::string& path, const std::vector<std::string>& command);
 int runKernel(const RunOptions& options, std::vector<std::string> commandLine);
+int printAssembly(const AssemblyOptions& options);
 int reportTrace(const std::string& path, bool asJson);
 
 // These two take a compiler's flags.

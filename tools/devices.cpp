@@ -9,10 +9,10 @@ namespace ingot::tools {
 int listDevices() {
   const auto chosen = runtime::defaultDevice();
   const auto gpus = runtime::cudaDevices();
-  std::vector<runtime::DeviceId> ids = gpus.value_or(std::vector<runtime::DeviceId>());
-  ids.push_back({runtime::DeviceId::Kind::Cpu});
+  std::vector<DeviceId> ids = gpus.value_or(std::vector<DeviceId>());
+  ids.push_back({DeviceId::Kind::Cpu});
 
-  for (const runtime::DeviceId id : ids) {
+  for (const DeviceId id : ids) {
     const auto device = runtime::openDevice(id);
     if (!device) {
       fmt::print("{:<8}unavailable: {}\n", id.name(), device.error().message);

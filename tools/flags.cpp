@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "abi/language_version.hpp"
-#include "runtime/programs/compilation.hpp"
+#include "support/config.hpp"
 
 namespace ingot::tools {
 namespace {
@@ -207,7 +207,8 @@ Result<Flags> parseFlags(std::span<const std::string> arguments) {
   }
   if (flags.inputs.empty() && !flags.showsHelp) return fail(kInvalid, "a file is required");
   if (flags.stage == Stage::Link && flags.output.empty()) flags.stage = Stage::Check;
-  for (std::string& folder : runtime::includePathSetting())
+  INGOT_LET(config, Config::read());
+  for (std::string& folder : config.includePath)
     flags.source.includePaths.push_back(std::move(folder));
   return flags;
 }

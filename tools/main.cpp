@@ -16,6 +16,10 @@ int main(int argc, char** argv) {
   CLI::App* run = app.add_subcommand("run", "Try a kernel with no host program");
   addRunOptions(*run, running);
 
+  AssemblyOptions assembling;
+  CLI::App* assembly = app.add_subcommand("assembly", "Print the code that a kernel becomes");
+  addAssemblyOptions(*assembly, assembling);
+
   std::string path = "ingot.pftrace";
   std::vector<std::string> traced;
   CLI::App* trace = app.add_subcommand("trace", "Record a command's NVTX ranges and Metal work");
@@ -60,6 +64,7 @@ int main(int argc, char** argv) {
   }
   if (*devices) return listDevices();
   if (*run) return runKernel(running, {argv, argv + argc});
+  if (*assembly) return printAssembly(assembling);
   if (*check) return checkCommand(checking);
   if (*trace) return traceCommand(path, traced);
   if (*report) return reportTrace(path, asJson);

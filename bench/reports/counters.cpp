@@ -1,8 +1,8 @@
 #include <Metal/Metal.hpp>
 
 #include "backends/cuda/encoder.hpp"
+#include "backends/cuda/memory/slabs.hpp"
 #include "backends/cuda/program.hpp"
-#include "backends/cuda/slabs.hpp"
 #include "bench/measure.hpp"
 #include "bench/reports/reports.hpp"
 #include "compiler/compiler.hpp"

@@ -4,7 +4,7 @@
 #include "bench/measure.hpp"
 #include "bench/reports/reports.hpp"
 #include "bench/runtimes/cuda.hpp"
-#include "support/settings.hpp"
+#include "support/config.hpp"
 
 namespace ingot::bench {
 namespace {
@@ -81,7 +81,8 @@ Status reportGpuKernels(std::span<const Benchmark> chosen) {
 }
 
 Status reportScaling() {
-  const std::string threads = setting("INGOT_CPU_THREADS").value_or("1");
+  INGOT_LET(config, Config::read());
+  const std::string threads = std::to_string(config.cpuThreads.value_or(1));
   fmt::print("\n{:<16}{:>10}{:>10}{:>12}\n", "threads, ms", 1, threads, "of linear");
   for (const std::string_view name : {"sgemm", "matmul", "mandelbrot", "nbody"}) {
     std::vector<Trial> trials;

@@ -9,7 +9,7 @@
 #include "bench/measure.hpp"
 #include "bench/reports/reports.hpp"
 #include "bench/runtimes/metal.hpp"
-#include "support/settings.hpp"
+#include "support/config.hpp"
 
 namespace ingot::bench {
 namespace {
@@ -123,7 +123,8 @@ class EmbreeScene {
 
 Status reportRays() {
   const auto pool = NS::TransferPtr(NS::AutoreleasePool::alloc()->init());
-  INGOT_LET(threads, numericSetting("INGOT_CPU_THREADS", 1, 1, 1024));
+  INGOT_LET(config, Config::read());
+  const unsigned threads = config.cpuThreads.value_or(1);
   INGOT_LET(kernel, MetalKernel::compile(DeviceKind::Cpu, "primary"));
   const Mesh mesh;
   const MTL::AccelerationStructure* structure = buildStructure(kernel.queue(), mesh);

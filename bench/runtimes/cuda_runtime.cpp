@@ -1,4 +1,4 @@
-#include "backends/cuda/slabs.hpp"
+#include "backends/cuda/memory/slabs.hpp"
 #include "bench/process.hpp"
 #include "bench/runtimes/cuda.hpp"
 #include "files/disk.hpp"

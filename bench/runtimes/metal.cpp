@@ -1,6 +1,6 @@
 #include "bench/runtimes/metal.hpp"
 
-#include "support/settings.hpp"
+#include "support/config.hpp"
 
 namespace ingot::bench {
 namespace {
@@ -20,7 +20,8 @@ Result<MTL::Device*> findDevice(DeviceKind kind) {
   const auto devices = NS::TransferPtr(MTL::CopyAllDevices());
   // The GPUs come first, and then the CPU.
   const NS::UInteger count = devices->count();
-  const bool hasCpu = count != 0 && setting("INGOT_DEVICE").value_or("cpu") == "cpu";
+  INGOT_LET(config, Config::read());
+  const bool hasCpu = count != 0 && config.device.value_or(DeviceId{}).kind == DeviceId::Kind::Cpu;
   if (kind == DeviceKind::Cpu && hasCpu) return devices->object<MTL::Device>(count - 1);
   if (kind == DeviceKind::Gpu && count > (hasCpu ? 1 : 0)) return devices->object<MTL::Device>(0);
   return fail(ErrorKind::NotFound, "there is no such device, or INGOT_DEVICE leaves it out");

@@ -38,6 +38,13 @@ struct TextureUse {
   bool isWritten = false;
 };
 
+// What the code takes for granted of the address that is bound to a buffer slot.
+struct AlignmentNeed {
+  uint32_t slot = 0;
+  uint32_t alignment = 1;
+  uint32_t ofAtomics = 1;  // No other code for the kernel could do with less.
+};
+
 // What the kernel touches once its function constants are known and dead code is gone.
 struct KernelUsage {
   std::bitset<kBufferSlots> buffers;
@@ -54,6 +61,7 @@ struct KernelUsage {
   std::vector<TextureUse> textures;
   std::bitset<kSamplerSlots> samplers;
   Checks checks;
+  std::vector<AlignmentNeed> alignments;
 };
 
 // Facts about a dispatch that code may be specialised on.

@@ -1,6 +1,7 @@
 // Limits of every device. They are an Apple7 GPU's, because programs size their work by them.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -19,6 +20,14 @@ inline constexpr uint32_t kStageAttributes = 31;
 inline constexpr uint32_t kMaxCallDepth = 256;
 
 inline constexpr size_t kBufferAlignment = 256;
+
+// No target has a load or a store that needs more alignment than this.
+inline constexpr uint32_t kMaxAccessAlignment = 16;
+
+// The alignment that an address has, as far as any access can need it.
+constexpr uint32_t alignmentOf(uint64_t address) {
+  return 1U << std::countr_zero(address | kMaxAccessAlignment);
+}
 
 // Zero bytes that follow each allocation, since real kernels read a little past a buffer's end.
 inline constexpr size_t kBufferPadding = 4096;

@@ -20,6 +20,12 @@ struct SpecializedFunction {
   const std::string& linkedName() const { return name.empty() ? code->info.name : name; }
 };
 
+// Code that a kernel's imports may come from, with values for the function constants that it uses.
+struct SpecializedLibrary {
+  std::shared_ptr<const NeutralCode> code;
+  std::vector<ConstantValue> constants;
+};
+
 // Everything that decides a kernel's code, besides the compiler itself and the Variant.
 struct KernelRecipe {
   SpecializedFunction kernel;
@@ -30,13 +36,15 @@ struct KernelRecipe {
   std::vector<SpecializedFunction> functions;
   std::vector<SpecializedFunction> privateFunctions;
   // Where imports are found. The first definition of a symbol wins, also within a later library.
-  std::vector<std::shared_ptr<const NeutralCode>> libraries;
+  std::vector<SpecializedLibrary> libraries;
   uint32_t maxCallDepth = 1;  // Of recursive functions; from 1 to kMaxCallDepth.
 
   StageInputLayout stageInput;
   std::bitset<kBufferSlots> immutableBuffers;
   bool validates = false;
   bool isObserved = false;  // Needs `validates`, and the target HostVector.
+  // The code takes no more alignment than this for granted of a buffer, whatever its type has.
+  uint32_t bufferAlignment = kMaxAccessAlignment;
 };
 
 }  // namespace ingot::abi

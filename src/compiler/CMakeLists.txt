@@ -26,12 +26,13 @@ target_precompile_headers(ingot_codegen PRIVATE
   <llvm/Transforms/Utils/BasicBlockUtils.h> <llvm/Transforms/Utils/Local.h>
   <fmt/core.h> <tl/expected.hpp>)
 
-add_library(ingot_compiler SHARED generator.cpp library.cpp static_destructors.cpp)
+add_library(ingot_compiler SHARED generator.cpp library.cpp process_hooks.cpp)
 set_target_properties(ingot_compiler PROPERTIES
   OUTPUT_NAME ingot-compiler LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_libraries(ingot_compiler PRIVATE ingot_frontend ingot_codegen)
 target_link_options(ingot_compiler PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
   LINKER:--build-id=sha1 LINKER:--gc-sections LINKER:--as-needed
-  LINKER:--wrap=__cxa_atexit LINKER:-z,nodelete)
+  LINKER:--wrap=__cxa_atexit,--wrap=abort,--wrap=exit,--wrap=_Znwm,--wrap=_Znam
+  LINKER:-z,nodelete)
 install(TARGETS ingot_compiler LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})

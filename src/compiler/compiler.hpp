@@ -1,5 +1,5 @@
 // The compiler's whole interface. It lives in its own shared library, with LLVM hidden inside, and
-// the runtime loads it on first use. Every object here is safe to use from many threads.
+// the runtime loads it on first use. Nothing here ends the process: a failure is a Result.
 #pragma once
 
 #include <memory>
@@ -9,10 +9,17 @@
 
 #include "abi/recipe.hpp"
 #include "abi/source_options.hpp"
-#include "support/result.hpp"
+#include "support/isolation.hpp"
 
 namespace ingot::compiler {
 
+// What the process lends the compiler, so that the two share one set of signal handlers.
+struct Host {
+  decltype(&ingot::runIsolated) runIsolated = ingot::runIsolated;
+  decltype(&ingot::abandonIsolatedWork) abandonIsolatedWork = ingot::abandonIsolatedWork;
+};
+
+// One thread at a time may use it.
 class Library {
  public:
   virtual ~Library() = default;
@@ -30,6 +37,7 @@ class Library {
   virtual Result<std::shared_ptr<const abi::NeutralCode>> definitions() = 0;
 };
 
+// It is safe to use from many threads, as are the kernels that it makes.
 class Compiler {
  public:
   virtual ~Compiler() = default;
@@ -54,11 +62,17 @@ class Compiler {
   virtual Result<std::shared_ptr<const abi::Kernel>> specialize(
       const abi::KernelRecipe& recipe) const = 0;
 
+  // The code that specialize and generate would make, as text: PTX, or this CPU's assembly
+  // language.
+  virtual Result<std::string> assembly(const abi::KernelRecipe& recipe,
+                                       const abi::Variant& variant) const = 0;
+
   // As abi::Kernel::linkIntoHost, for an image that was generated earlier.
   virtual Result<std::unique_ptr<abi::HostCode>> linkIntoHost(const abi::Image& image) const = 0;
 };
 
 }  // namespace ingot::compiler
 
-// The shared library's one exported symbol.
-extern "C" [[gnu::visibility("default")]] const ingot::compiler::Compiler* ingotCompiler();
+// The shared library's one exported symbol. The host of the first call is the one that counts.
+extern "C" [[gnu::visibility("default")]] const ingot::compiler::Compiler* ingotCompiler(
+    const ingot::compiler::Host& host = {});

@@ -4,13 +4,13 @@
 #include <llvm/IR/DiagnosticPrinter.h>
 
 #include <map>
-#include <mutex>
 
 #include "compiler/compiler.hpp"
 #include "compiler/cpu/host.hpp"
 #include "compiler/frontend/frontend.hpp"
 #include "compiler/generator.hpp"
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/ir/isolated.hpp"
 #include "compiler/nvptx/nvptx.hpp"
 #include "compiler/passes/link.hpp"
 #include "compiler/passes/prepare.hpp"
@@ -29,15 +29,20 @@ void collectErrors(const llvm::DiagnosticInfo* diagnostic, void* errors) {
 }
 
 // Stages hand on bitcode, and each works in a context of its own, so threads share nothing.
-template <class Work>
-auto inNewContext(const std::string& kernelName, Work work)
-    -> std::invoke_result_t<Work, llvm::LLVMContext&> {
-  llvm::LLVMContext context;
-  std::string errors;
-  context.setDiagnosticHandlerCallBack(collectErrors, &errors);
-  auto result = work(context);
-  if (!errors.empty()) return fail(ErrorKind::Compile, "kernel '{}': {}", kernelName, errors);
-  return result;
+template <class Work, class Value = std::invoke_result_t<Work, llvm::LLVMContext&>>
+Value inNewContext(const std::string& kernelName, Work work) {
+  return isolated(fmt::format("kernel '{}'", kernelName), [&]() -> Value {
+    llvm::LLVMContext context;
+    std::string errors;
+    context.setDiagnosticHandlerCallBack(collectErrors, &errors);
+    auto result = work(context);
+    if (!errors.empty()) return fail(ErrorKind::Compile, "kernel '{}': {}", kernelName, errors);
+    return result;
+  });
+}
+
+Result<std::unique_ptr<abi::HostCode>> linkIsolated(const abi::Image& image) {
+  return isolated("a kernel's machine code", [&] { return linkIntoHost(image); });
 }
 
 class PreparedKernel final : public abi::Kernel {
@@ -57,12 +62,17 @@ class PreparedKernel final : public abi::Kernel {
   uint32_t maxThreadsPerGroup() const override { return maxThreads_; }
 
   Result<abi::Image> generate(const abi::Variant& variant) const override {
+    return generate(variant, llvm::CodeGenFileType::ObjectFile);
+  }
+
+  // PTX is text in either form.
+  Result<abi::Image> generate(const abi::Variant& variant, llvm::CodeGenFileType form) const {
     return inNewContext(name_, [&](llvm::LLVMContext& context) -> Result<abi::Image> {
       INGOT_LET(loaded, readModule(bitcode_, name_, context));
       llvm::Module& module = *loaded;
       switch (target_.architecture) {
-        case abi::Architecture::HostVector: return generateVectorCode(module, variant);
-        case abi::Architecture::HostReference: return generateReferenceCode(module);
+        case abi::Architecture::HostVector: return generateVectorCode(module, variant, form);
+        case abi::Architecture::HostReference: return generateReferenceCode(module, form);
         case abi::Architecture::Ptx: return generatePtx(module, *this, target_, variant);
       }
       llvm_unreachable("every architecture is handled");
@@ -70,7 +80,7 @@ class PreparedKernel final : public abi::Kernel {
   }
 
   Result<std::unique_ptr<abi::HostCode>> linkIntoHost(const abi::Image& image) const override {
-    return compiler::linkIntoHost(image);
+    return linkIsolated(image);
   }
 
  private:
@@ -81,8 +91,8 @@ class PreparedKernel final : public abi::Kernel {
   uint32_t maxThreads_;
 };
 
-Result<std::shared_ptr<const abi::Kernel>> buildKernel(const abi::KernelRecipe& recipe,
-                                                       llvm::LLVMContext& context) {
+Result<std::shared_ptr<const PreparedKernel>> buildKernel(const abi::KernelRecipe& recipe,
+                                                          llvm::LLVMContext& context) {
   INGOT_LET(module, linkKernel(recipe, context));
   INGOT_LET(checks, prepareKernel(*module, recipe));
   INGOT_LET(usage, findUsage(*module->getFunction(kKernelName)));
@@ -94,6 +104,11 @@ Result<std::shared_ptr<const abi::Kernel>> buildKernel(const abi::KernelRecipe& 
                                           std::min(recipe.maxThreadsPerGroup, declaredLimit));
 }
 
+Result<std::shared_ptr<const PreparedKernel>> prepare(const abi::KernelRecipe& recipe) {
+  return inNewContext(recipe.kernel.linkedName(),
+                      [&](llvm::LLVMContext& context) { return buildKernel(recipe, context); });
+}
+
 class SourceLibrary final : public Library {
  public:
   explicit SourceLibrary(std::unique_ptr<TranslationUnit> unit)
@@ -103,7 +118,6 @@ class SourceLibrary final : public Library {
   const std::string& warnings() const override { return warnings_; }
 
   Result<std::shared_ptr<const abi::FunctionCode>> function(std::string_view name) override {
-    const std::scoped_lock lock(mutex_);
     if (const auto known = functions_.find(name); known != functions_.end()) return known->second;
     INGOT_LET(emitted, unit_->emit(name));
     return functions_.emplace(name, std::make_shared<abi::FunctionCode>(std::move(emitted)))
@@ -111,13 +125,11 @@ class SourceLibrary final : public Library {
   }
 
   Result<std::shared_ptr<const abi::NeutralCode>> definitions() override {
-    const std::scoped_lock lock(mutex_);
     INGOT_LET(code, unit_->emitDefinitions());
     return std::make_shared<abi::NeutralCode>(std::move(code));
   }
 
  private:
-  std::mutex mutex_;
   std::unique_ptr<TranslationUnit> unit_;
   std::string warnings_;
   std::map<std::string, std::shared_ptr<const abi::FunctionCode>, std::less<>> functions_;
@@ -157,19 +169,26 @@ class ClangCompiler final : public Compiler {
 
   Result<std::shared_ptr<const abi::Kernel>> specialize(
       const abi::KernelRecipe& recipe) const override {
-    return inNewContext(recipe.kernel.linkedName(),
-                        [&](llvm::LLVMContext& context) { return buildKernel(recipe, context); });
+    return prepare(recipe);
+  }
+
+  Result<std::string> assembly(const abi::KernelRecipe& recipe,
+                               const abi::Variant& variant) const override {
+    INGOT_LET(kernel, prepare(recipe));
+    INGOT_LET(image, kernel->generate(variant, llvm::CodeGenFileType::AssemblyFile));
+    return std::move(image.code);
   }
 
   Result<std::unique_ptr<abi::HostCode>> linkIntoHost(const abi::Image& image) const override {
-    return compiler::linkIntoHost(image);
+    return linkIsolated(image);
   }
 };
 
 }  // namespace
 }  // namespace ingot::compiler
 
-const ingot::compiler::Compiler* ingotCompiler() {
+const ingot::compiler::Compiler* ingotCompiler(const ingot::compiler::Host& host) {
+  ingot::compiler::setHost(host);
   static const auto* const compiler = new ingot::compiler::ClangCompiler;
   return compiler;
 }

@@ -1,5 +1,6 @@
 #include "files/disk.hpp"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -22,13 +23,26 @@ struct Close {
 };
 using File = std::unique_ptr<std::FILE, Close>;
 
-// Leaves the cause of a failure in errno.
-bool write(const std::string& path, const char* mode, std::string_view bytes,
-           Durability durability) {
-  const File file(std::fopen(path.c_str(), mode));
+// These leave the cause of a failure in errno.
+bool write(const File& file, std::string_view bytes, Durability durability) {
   return file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
          std::fflush(file.get()) == 0 &&
          (durability == Durability::Unsynced || fsync(fileno(file.get())) == 0);
+}
+
+// Makes a file that is to take the place of another, with that one's mode and, if the process may
+// give it, its owner. At no time is it open to more users than the other.
+File createToReplace(const std::string& path, const std::string& replaced) {
+  struct stat old{};
+  const bool exists = stat(replaced.c_str(), &old) == 0;
+  const int file =
+      open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? 0600 : 0666);
+  if (file < 0) return nullptr;
+  if (exists) {
+    if (fchown(file, old.st_uid, old.st_gid) != 0) std::ignore = fchown(file, -1, old.st_gid);
+    fchmod(file, old.st_mode & ALLPERMS);
+  }
+  return File(fdopen(file, "wb"));
 }
 
 tl::unexpected<Error> failure(const char* verb, const std::string& path) {
@@ -62,7 +76,7 @@ Result<std::string> readFile(const std::string& path) {
 Status writeFile(const std::string& path, std::string_view bytes, Durability durability) {
   std::error_code error;
   if (fs::is_other(path, error)) {
-    if (write(path, "wbe", bytes, Durability::Unsynced)) return {};
+    if (write(File(std::fopen(path.c_str(), "wbe")), bytes, Durability::Unsynced)) return {};
     return failure("write", path);
   }
   // A link keeps pointing to the file.
@@ -70,7 +84,7 @@ Status writeFile(const std::string& path, std::string_view bytes, Durability dur
   if (error) target = path;
   std::random_device random;
   const std::string partial = fmt::format("{}.{:08x}{:08x}.tmp", target, random(), random());
-  if (write(partial, "wbxe", bytes, durability) &&
+  if (write(createToReplace(partial, target), bytes, durability) &&
       std::rename(partial.c_str(), target.c_str()) == 0) {
     return {};
   }

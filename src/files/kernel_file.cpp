@@ -33,6 +33,11 @@ void fields(Encoder& io, const abi::SpecializedFunction& function) {
   inOrder(io, code, constants, function.linkedName());
 }
 
+void fields(Encoder& io, const abi::SpecializedLibrary& library) {
+  const auto& [code, constants] = library;
+  inOrder(io, code, constants);
+}
+
 void fields(Encoder& io, const abi::Target& target) {
   const auto& [architecture, computeCapability] = target;
   inOrder(io, architecture, computeCapability);
@@ -56,9 +61,10 @@ void fields(Encoder& io, const abi::StageInputLayout& layout) {
 
 void fields(Encoder& io, const abi::KernelRecipe& recipe) {
   const auto& [kernel, target, maxThreadsPerGroup, functions, privateFunctions, libraries,
-               maxCallDepth, stageInput, immutableBuffers, validates, isObserved] = recipe;
+               maxCallDepth, stageInput, immutableBuffers, validates, isObserved, bufferAlignment] =
+      recipe;
   inOrder(io, kernel, target, maxThreadsPerGroup, functions, privateFunctions, libraries,
-          maxCallDepth, stageInput, immutableBuffers, validates, isObserved);
+          maxCallDepth, stageInput, immutableBuffers, validates, isObserved, bufferAlignment);
 }
 
 void fields(auto& io, Is<abi::CodeGenerator> auto& generator) {
@@ -69,6 +75,11 @@ void fields(auto& io, Is<abi::CodeGenerator> auto& generator) {
 void fields(auto& io, Is<abi::TextureUse> auto& use) {
   auto& [slot, isWritten] = use;
   inOrder(io, slot, isWritten);
+}
+
+void fields(auto& io, Is<abi::AlignmentNeed> auto& need) {
+  auto& [slot, alignment, ofAtomics] = need;
+  inOrder(io, slot, alignment, ofAtomics);
 }
 
 void fields(auto& io, Is<abi::Site::Frame> auto& frame) {
@@ -95,9 +106,11 @@ void fields(auto& io, Is<abi::Checks> auto& checks) {
 
 void fields(auto& io, Is<abi::KernelUsage> auto& usage) {
   auto& [buffers, writtenBuffers, groupMemorySlots, staticGroupMemory, followsPointers,
-         reportsFaults, dynamicStrides, logs, hasResources, textures, samplers, checks] = usage;
+         reportsFaults, dynamicStrides, logs, hasResources, textures, samplers, checks,
+         alignments] = usage;
   inOrder(io, buffers, writtenBuffers, groupMemorySlots, staticGroupMemory, followsPointers,
-          reportsFaults, dynamicStrides, logs, hasResources, textures, samplers, checks);
+          reportsFaults, dynamicStrides, logs, hasResources, textures, samplers, checks,
+          alignments);
 }
 
 void fields(auto& io, Is<abi::Variant> auto& variant) {
@@ -132,6 +145,8 @@ void validate(const Decoder&, const CompiledKernel& kernel) {
           "a kernel's threadgroup memory is out of range");
   for (const abi::TextureUse& use : kernel.usage.textures)
     require(use.slot < abi::kTextureSlots, "a kernel's texture index is out of range");
+  for (const abi::AlignmentNeed& need : kernel.usage.alignments)
+    require(need.slot < abi::kBufferSlots, "a kernel's buffer index is out of range");
   for (const auto& [variant, image] : kernel.images) {
     require(!image.code.empty() && !image.entry.empty(), "a kernel has no code");
     require(image.scratchBytes <= kMaxScratchBytes, "a kernel's private memory is out of range");

@@ -1,2 +1,3 @@
-add_library(ingot_hal INTERFACE)
-target_link_libraries(ingot_hal INTERFACE ingot_abi)
+ingot_sources(sources)
+add_library(ingot_hal STATIC ${sources})
+target_link_libraries(ingot_hal PUBLIC ingot_abi)

@@ -15,7 +15,8 @@ namespace ingot::hal {
 class Memory;
 class Program;
 
-// The grid has at least one thread.
+// The grid has at least one thread. If launch.fault is not 0, and the kernel leaves an abi::Fault
+// there, then of the rest of the list only the timestamps are taken.
 struct Dispatch {
   Program* program = nullptr;
   abi::Launch launch{};

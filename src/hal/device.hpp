@@ -5,11 +5,13 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "abi/kernel.hpp"
 #include "hal/commands.hpp"
+#include "hal/semaphore.hpp"
 #include "support/result.hpp"
 
 namespace ingot::hal {
@@ -30,6 +32,9 @@ class Memory {
   // The host's view, which never moves. Host writes made before a submit are seen by it, and a
   // submission's writes are visible here once its wait returns.
   virtual Result<void*> contents() = 0;
+
+  // Says that the host's view may have changed in a way that the device has no means to notice.
+  virtual void noteModified(uint64_t /*offset*/, uint64_t /*size*/) {}
 };
 
 // A kernel that is ready to dispatch.
@@ -57,8 +62,13 @@ class Submission {
  public:
   virtual ~Submission() = default;
 
+  // Whether the stream takes another list before this one's wait has returned. It does not if some
+  // of this list is left for that call to enqueue.
+  virtual bool takesFollowers() const { return true; }
+
   // Blocks until the commands have run, and says when the device ran them. A back end may do the
-  // work here, so the runtime calls it promptly, once, and in the order of submission.
+  // work here, so the runtime calls it promptly, once, and in the order of submission. By then the
+  // list's waits are reached. The runtime signals its points afterwards, even if it failed.
   virtual Result<Timing> wait() = 0;
 };
 
@@ -67,7 +77,12 @@ class Submission {
 class Stream {
  public:
   virtual ~Stream() = default;
-  virtual Result<std::unique_ptr<Submission>> submit(const CommandList& list) = 0;
+
+  // The list may be empty. It starts after each of `waits`, all of which are reached or promised by
+  // this device. The stream promises `signals` if it can.
+  virtual Result<std::unique_ptr<Submission>> submit(const CommandList& list,
+                                                     std::span<const TimePoint> waits,
+                                                     std::span<const TimePoint> signals) = 0;
 
   // For profilers.
   virtual void setName(const std::string& /*name*/) {}

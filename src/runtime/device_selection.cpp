@@ -1,29 +1,24 @@
 #include "runtime/device_selection.hpp"
 
-#include <charconv>
+#include <unistd.h>
+
+#include <atomic>
 #include <map>
-#include <mutex>
 
 #include "backends/cpu/cpu_device.hpp"
 #include "backends/cuda/cuda_device.hpp"
+#include "support/mutex.hpp"
 #include "support/report.hpp"
-#include "support/settings.hpp"
 
 namespace ingot::runtime {
 namespace {
 
-Result<DeviceId> parseDeviceId(std::string_view text) {
-  constexpr std::string_view kPrefix = "cuda:";
-  if (text == "cpu") return DeviceId{};
-  DeviceId id{DeviceId::Kind::Cuda};
-  if (text == "cuda") return id;
-  if (text.starts_with(kPrefix)) {
-    const char* end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data() + kPrefix.size(), end, id.ordinal);
-    if (error == std::errc() && stop == end) return id;
-  }
-  return fail(ErrorKind::InvalidArgument, "INGOT_DEVICE is \"{}\": expected cpu, cuda or cuda:N",
-              text);
+// A forked child says it again, as its reason is a new one.
+void reportOnce(const Error& whyNoGpu) {
+  static std::atomic<pid_t> reporter = 0;
+  if (reporter.exchange(getpid()) == getpid()) return;
+  report("kernels will run on the CPU, because {}. Set INGOT_DEVICE=cpu if that is intended",
+         whyNoGpu.message);
 }
 
 }  // namespace
@@ -37,34 +32,36 @@ Result<std::vector<DeviceId>> cudaDevices() {
 }
 
 Result<std::vector<DeviceId>> selectedDevices() {
-  const auto text = setting("INGOT_DEVICE");
-  if (!text) {
-    auto ids = cudaDevices().value_or(std::vector<DeviceId>());
+  INGOT_LET(config, Config::read());
+  if (config.device && config.device->kind == DeviceId::Kind::Cpu) return std::vector{DeviceId{}};
+  const auto gpus = cudaDevices();
+  if (!config.device) {
+    if (!gpus && gpus.error().kind != ErrorKind::NotFound) reportOnce(gpus.error());
+    auto ids = gpus.value_or(std::vector<DeviceId>());
     ids.push_back({DeviceId::Kind::Cpu});
     return ids;
   }
-  INGOT_LET(id, parseDeviceId(*text));
-  if (id.kind == DeviceId::Kind::Cuda) {
-    const auto gpus = cudaDevices();
-    if (!gpus) {
-      return fail(ErrorKind::NotFound, "INGOT_DEVICE is \"{}\", but CUDA is not available: {}",
-                  *text, gpus.error().message);
-    }
-    if (id.ordinal >= gpus->size()) {
-      return fail(ErrorKind::NotFound, "INGOT_DEVICE is \"{}\", but the last GPU is {}", *text,
-                  gpus->back().name());
-    }
+  const std::string name = config.device->name();
+  if (!gpus) {
+    return fail(ErrorKind::NotFound, "INGOT_DEVICE is \"{}\", but CUDA is not available: {}",
+                config.device->ordinal == 0 ? "cuda" : name, gpus.error().message);
   }
-  return std::vector{id};
+  if (config.device->ordinal >= gpus->size()) {
+    return fail(ErrorKind::NotFound, "INGOT_DEVICE is \"{}\", but the last GPU is {}", name,
+                gpus->back().name());
+  }
+  return std::vector{*config.device};
 }
 
 Result<Device*> openDevice(DeviceId id) {
-  static std::mutex mutex;
-  static auto& devices = *new std::map<DeviceId, Device>;
+  static constinit Mutex mutex;
   const std::scoped_lock lock(mutex);
+  static auto& devices = *new std::map<DeviceId, Device>;
   if (const auto found = devices.find(id); found != devices.end()) return &found->second;
 
-  auto backend = id.kind == DeviceId::Kind::Cpu ? cpu::openDevice() : cuda::openDevice(id.ordinal);
+  INGOT_LET(config, Config::read());
+  auto backend = id.kind == DeviceId::Kind::Cpu ? cpu::openDevice(config)
+                                                : cuda::openDevice(id.ordinal, config);
   if (!backend) {
     return fail(backend.error().kind, "cannot open the {} device: {}", id.name(),
                 backend.error().message);
@@ -73,10 +70,9 @@ Result<Device*> openDevice(DeviceId id) {
 }
 
 Result<Device*> openReferenceDevice() {
-  static const auto& device = *new auto(
-      cpu::openDevice(/*forcesReference=*/true).map([](std::unique_ptr<hal::Device> backend) {
-        return new Device({}, std::move(backend));
-      }));
+  INGOT_LET(config, Config::read());
+  config.usesReferenceExecutor = true;
+  static auto* const device = new Device({}, cpu::openDevice(config));
   return device;
 }
 

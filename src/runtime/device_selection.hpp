@@ -9,10 +9,11 @@ namespace ingot::runtime {
 // Fails, saying why, if there is no NVIDIA GPU to use.
 Result<std::vector<DeviceId>> cudaDevices();
 
-// The one device that INGOT_DEVICE names; if it is unset, the GPUs and then the CPU.
+// The one device that INGOT_DEVICE names; if it is unset, the GPUs and then the CPU. A driver that
+// is there but cannot be used is reported on stderr.
 Result<std::vector<DeviceId>> selectedDevices();
 
-// The same object on every call for one id.
+// The same object on every call for one id. It keeps the settings of the first.
 Result<Device*> openDevice(DeviceId id);
 
 // A second CPU device, which runs kernels thread by thread.

@@ -2,8 +2,9 @@
 
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <unordered_map>
+
+#include "support/mutex.hpp"
 
 namespace ingot::runtime {
 
@@ -37,7 +38,7 @@ class Registry {
   }
 
  private:
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
   std::unordered_map<uint64_t, std::weak_ptr<const T>> objects_;
   uint64_t lastId_ = 0;
 };

@@ -4,13 +4,11 @@
 #include <unistd.h>
 
 #include <atomic>
-#include <climits>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "support/report.hpp"
-#include "support/settings.hpp"
 
 namespace ingot {
 namespace {
@@ -30,20 +28,13 @@ std::string textOf(const Json& json, int indent) {
 
 }  // namespace
 
-bool isUnderCheck() { return setting(kFindingsVariable).has_value(); }
+bool isUnderCheck() { return !Config::initial().findingsFile.empty(); }
 
-bool isStrict() { return setting(kStrictVariable).has_value(); }
+bool isStrict() { return Config::initial().checksStrictly; }
 
-unsigned groupSizeToWarnAbove() {
-  static const unsigned limit =
-      numericSetting(kGroupLimitVariable, UINT_MAX, 1, UINT_MAX).value_or(UINT_MAX);
-  return limit;
-}
+unsigned groupSizeToWarnAbove() { return Config::initial().groupSizeToWarnAbove; }
 
-bool checksApi() {
-  static const bool checks = isUnderCheck() || setting("MTL_DEBUG_LAYER").value_or("0") != "0";
-  return checks;
-}
+bool checksApi() { return isUnderCheck() || Config::initial().checksApi; }
 
 void reportMisuse(const char* kind, const std::string& message, const std::string& kernel) {
   if (checksApi())
@@ -55,12 +46,13 @@ void noteRefusal(const std::string& message) {
 }
 
 void reportFinding(const Finding& finding) {
-  if (const auto path = setting(kFindingsVariable)) {
+  const std::string path = Config::read().value_or(Config::initial()).findingsFile;
+  if (!path.empty()) {
     Json json = describe(finding);
     json["identity"] = finding.identity;
     // One write, so that the lines of several processes stay whole.
     const std::string line = textOf(json, -1);
-    const int file = open(path->c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+    const int file = open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
     const bool isWritten = write(file, line.data(), line.size()) == std::ssize(line);
     close(file);
     if (isWritten) return;

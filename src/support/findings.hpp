@@ -5,15 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "support/result.hpp"
+#include "support/config.hpp"
 
 namespace ingot {
-
-// Names the file to which each checked process appends its findings.
-inline constexpr const char* kFindingsVariable = "INGOT_CHECK_FILE";
-
-inline constexpr const char* kStrictVariable = "INGOT_CHECK_STRICT";
-inline constexpr const char* kGroupLimitVariable = "INGOT_CHECK_GROUP_LIMIT";
 
 // The kinds that are warnings: about code that is right here, and may be wrong on Apple's GPUs.
 inline constexpr const char* kLargeTanh = "large-tanh";

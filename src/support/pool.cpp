@@ -5,6 +5,12 @@
 #include "support/math.hpp"
 
 namespace ingot {
+namespace {
+
+// A pool that has this many times its limit in idle slabs gives some back before it grows.
+constexpr uint64_t kSurplusFactor = 8;
+
+}  // namespace
 
 Block& Block::operator=(Block&& other) noexcept {
   std::swap(pool_, other.pool_);
@@ -18,15 +24,17 @@ Block::~Block() {
 
 Result<Block> Pool::allocate(uint64_t size) {
   size = alignUp(std::max<uint64_t>(size, 1), options_.alignment);
-  const std::scoped_lock lock(mutex_);
-  Spans::iterator span;
-  if (const auto fit = freeBySize_.lower_bound({size, 0}); fit != freeBySize_.end()) {
-    span = spans_.find(fit->second);
-    markUsed(span);
-  } else {
-    INGOT_LET(slab, addSlab(std::max(size, options_.slabBytes)));
-    span = slab;
+  Lock lock(mutex_);
+  auto found = takeFreeSpan(size);
+  if (!found) {
+    const uint64_t slabBytes = std::max(size, options_.slabBytes);
+    const bool hasMuchSurplus = idleBytes_ / kSurplusFactor > options_.idleBytes;
+    lock.unlock();
+    INGOT_LET(slab, acquireSlab(slabBytes, hasMuchSurplus));
+    lock.lock();
+    found = spans_.emplace(slab, Span{slabBytes, slab}).first;
   }
+  const Spans::iterator span = *found;
   if (const uint64_t rest = std::exchange(span->second.size, size) - size; rest != 0) {
     markFree(spans_.emplace(span->first + size, Span{rest, span->second.slab}).first);
   }
@@ -34,7 +42,7 @@ Result<Block> Pool::allocate(uint64_t size) {
 }
 
 void Pool::deallocate(uint64_t address) {
-  const std::scoped_lock lock(mutex_);
+  Lock lock(mutex_);
   auto span = spans_.find(address);
   const uint64_t slab = span->second.slab;
   if (const auto next = std::next(span);
@@ -50,33 +58,43 @@ void Pool::deallocate(uint64_t address) {
     spans_.erase(span);
     span = previous;
   }
-  if (isWholeSlab(span) && idleBytes_ + span->second.size > options_.idleBytes) {
-    source_->release(slab, span->second.size);
-    spans_.erase(span);
+  markFree(span);
+  if (!isWholeSlab(span) || idleBytes_ <= options_.idleBytes) return;
+  lock.unlock();
+  if (options_.onSurplus) {
+    options_.onSurplus(*this);
   } else {
-    markFree(span);
+    trim();
   }
 }
 
-Result<Pool::Spans::iterator> Pool::addSlab(uint64_t size) {
-  auto address = source_->acquire(size);
-  if (!address && idleBytes_ != 0) {
-    releaseIdleSlabs();
-    address = source_->acquire(size);
-  }
-  INGOT_TRY(address);
-  return spans_.emplace(*address, Span{size, *address}).first;
+// A slab that is about to be given back is not kept for a block much smaller than itself.
+std::optional<Pool::Spans::iterator> Pool::takeFreeSpan(uint64_t size) {
+  const auto fit = freeBySize_.lower_bound({size, 0});
+  if (fit == freeBySize_.end()) return std::nullopt;
+  const auto span = spans_.find(fit->second);
+  if (isWholeSlab(span) &&
+      fit->first > std::max({options_.idleBytes, options_.slabBytes, 2 * size}))
+    return std::nullopt;
+  markUsed(span);
+  return span;
 }
 
-void Pool::releaseIdleSlabs() {
-  for (auto span = spans_.begin(); span != spans_.end();) {
-    if (span->second.free && isWholeSlab(span)) {
-      markUsed(span);
-      source_->release(span->first, span->second.size);
-      span = spans_.erase(span);
-    } else {
-      ++span;
-    }
+Result<uint64_t> Pool::acquireSlab(uint64_t size, bool hasMuchSurplus) {
+  if (hasMuchSurplus) trim();
+  if (const auto address = source_->acquire(size)) return address;
+  trimTo(0);
+  return source_->acquire(size);
+}
+
+void Pool::trimTo(uint64_t idleBytes) {
+  const Lock trimming(trimMutex_);
+  for (Lock lock(mutex_); idleBytes_ > idleBytes; lock.lock()) {
+    const auto [size, address] = *idleSlabs_.rbegin();
+    markUsed(spans_.find(address));
+    spans_.erase(address);
+    lock.unlock();
+    source_->release(address, size);
   }
 }
 
@@ -89,13 +107,15 @@ bool Pool::isWholeSlab(Spans::const_iterator span) const {
 void Pool::markFree(Spans::iterator span) {
   span->second.free = true;
   freeBySize_.emplace(span->second.size, span->first);
-  if (isWholeSlab(span)) idleBytes_ += span->second.size;
+  if (!isWholeSlab(span)) return;
+  idleSlabs_.emplace(span->second.size, span->first);
+  idleBytes_ += span->second.size;
 }
 
 void Pool::markUsed(Spans::iterator span) {
   span->second.free = false;
   freeBySize_.erase({span->second.size, span->first});
-  if (isWholeSlab(span)) idleBytes_ -= span->second.size;
+  if (idleSlabs_.erase({span->second.size, span->first}) != 0) idleBytes_ -= span->second.size;
 }
 
 }  // namespace ingot

@@ -3,12 +3,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
-#include <mutex>
+#include <optional>
 #include <set>
 #include <utility>
 
+#include "support/mutex.hpp"
 #include "support/result.hpp"
 
 namespace ingot {
@@ -45,13 +47,20 @@ class Pool {
     uint64_t alignment;  // Of every block; the source's slabs have it too.
     uint64_t slabBytes;  // The smallest slab. A larger block gets a slab of its own size.
     uint64_t idleBytes;  // How much to keep in slabs that are wholly free.
+    // If this is set, freeing a block never gives a slab back. It calls this when there are too
+    // many, and the owner calls `trim` when it sees fit.
+    std::function<void(Pool&)> onSurplus;
   };
 
-  Pool(std::unique_ptr<SlabSource> source, const Options& options)
-      : source_(std::move(source)), options_(options) {}
-  ~Pool() { releaseIdleSlabs(); }
+  Pool(std::unique_ptr<SlabSource> source, Options options)
+      : source_(std::move(source)), options_(std::move(options)) {}
+  ~Pool() { trimTo(0); }
 
   Result<Block> allocate(uint64_t size);
+
+  // Gives back the idle slabs that are over the limit. Other calls do not wait for it, unless
+  // memory runs out.
+  void trim() { trimTo(options_.idleBytes); }
 
  private:
   friend class Block;
@@ -64,8 +73,9 @@ class Pool {
   using Spans = std::map<uint64_t, Span>;
 
   void deallocate(uint64_t address);
-  Result<Spans::iterator> addSlab(uint64_t size);
-  void releaseIdleSlabs();
+  std::optional<Spans::iterator> takeFreeSpan(uint64_t size);
+  Result<uint64_t> acquireSlab(uint64_t size, bool hasMuchSurplus);
+  void trimTo(uint64_t idleBytes);
   bool isWholeSlab(Spans::const_iterator span) const;
   void markFree(Spans::iterator span);
   void markUsed(Spans::iterator span);
@@ -73,9 +83,11 @@ class Pool {
   std::unique_ptr<SlabSource> source_;
   Options options_;
 
-  std::mutex mutex_;
+  Mutex trimMutex_;  // It is locked before the other.
+  Mutex mutex_;
   Spans spans_;                                         // By address; they tile the slabs.
   std::set<std::pair<uint64_t, uint64_t>> freeBySize_;  // Size and address.
+  std::set<std::pair<uint64_t, uint64_t>> idleSlabs_;   // Those that are a whole slab.
   uint64_t idleBytes_ = 0;
 };
 

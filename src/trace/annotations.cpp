@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "support/settings.hpp"
+#include "support/config.hpp"
 #include "trace/capture.hpp"
 
 namespace ingot::trace {
@@ -21,8 +21,7 @@ struct Tool {
 Tool findTool() {
   if (!nvtx::isToolAttached()) return {};
   Tool tool{.isAttached = true, .domain = nvtx::DomainView(nvtx::Domain(kRuntimeDomain).release())};
-  const std::string path = setting("NVTX_INJECTION64_PATH").value_or("");
-  if (void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD))
+  if (void* library = dlopen(Config::initial().nvtxTool.c_str(), RTLD_LAZY | RTLD_NOLOAD))
     tool.record = reinterpret_cast<RecordFunction>(dlsym(library, kRecordFunction));
   return tool;
 }

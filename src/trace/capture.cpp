@@ -8,13 +8,14 @@
 #include <cerrno>
 
 #include "support/clock.hpp"
+#include "support/mutex.hpp"
 #include "support/report.hpp"
 
 namespace ingot::trace {
 namespace {
 
 struct Current {
-  std::mutex mutex;
+  Mutex mutex;
   std::shared_ptr<Capture> capture;
 };
 

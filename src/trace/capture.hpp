@@ -3,8 +3,8 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <mutex>
 
+#include "support/mutex.hpp"
 #include "trace/timeline.hpp"
 
 namespace ingot::trace {
@@ -42,7 +42,7 @@ class Capture {
   void flushLocked();
 
   const QueueFilter wants_;
-  std::mutex mutex_;
+  Mutex mutex_;
   std::unique_ptr<PerfettoWriter> writer_;
   Timeline timeline_;
   Timeline::Domain domain_;

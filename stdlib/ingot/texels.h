@@ -101,7 +101,9 @@ inline uint to_small_float(float value, uint bits) {
   const uint infinity = 31u << (bits - 5), dropped = 28 - bits;
   const uint scaled = as_type<uint>(metal::fmax(value, 0.0f) * 0x1p-112f) & 0x7fffffff;
   const uint rounded = (scaled + (1u << (dropped - 1)) - 1 + (scaled >> dropped & 1)) >> dropped;
-  const uint finite = metal::min(rounded, infinity - 1);
+  // The scaling has rounded a subnormal result already, so that is rounded from the value itself.
+  const uint subnormal = uint(metal::rint(metal::fmax(value, 0.0f) * power_of_two(bits + 9)));
+  const uint finite = value < 0x1p-14f ? subnormal : metal::min(rounded, infinity - 1);
   return metal::isnan(value) ? infinity + 1 : value == INFINITY ? infinity : finite;
 }
 

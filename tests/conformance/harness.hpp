@@ -28,6 +28,8 @@ using testing::ElementsAre;
 using testing::ElementsAreArray;
 using testing::HasSubstr;
 
+inline constexpr bool kHasSanitizer = INGOT_HAS_SANITIZER;
+
 MTL::Device* device();
 MTL::CommandQueue* queue();
 

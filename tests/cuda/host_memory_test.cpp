@@ -7,14 +7,41 @@
 #include <map>
 #include <random>
 
-#include "backends/cuda/write_tracker.hpp"
+#include "backends/cuda/memory/mapping.hpp"
+#include "backends/cuda/memory/write_tracker.hpp"
 #include "support/pool.hpp"
 
 namespace ingot::cuda {
 namespace {
 
-using testing::ElementsAre;
 using testing::IsEmpty;
+
+RangeSet runs(std::initializer_list<std::pair<uint64_t, uint64_t>> startsAndEnds) {
+  RangeSet set;
+  for (const auto& [start, end] : startsAndEnds) set.add(start, end);
+  return set;
+}
+
+TEST(RangeSet, AgreesWithAnArrayOfFlags) {
+  std::mt19937 random(1);
+  for (int round = 0; round < 200; ++round) {
+    RangeSet set;
+    std::vector<bool> expected(80);
+    for (int step = 0; step < 8; ++step) {
+      const uint64_t start = random() % 70;
+      const uint64_t size = random() % 10;
+      set.add(start, start + size);
+      std::fill_n(expected.begin() + start, size, true);
+    }
+    std::vector<bool> found(expected.size());
+    for (const auto& [start, end] : set) {
+      ASSERT_TRUE(start < end && (start == 0 || !expected[start - 1]) && !expected[end]);
+      std::fill(found.begin() + start, found.begin() + end, true);
+    }
+    ASSERT_EQ(found, expected);
+    ASSERT_EQ(set.bytes(), static_cast<uint64_t>(std::ranges::count(expected, true)));
+  }
+}
 
 class WriteTrackerTest : public testing::Test {
  protected:
@@ -36,23 +63,23 @@ class WriteTrackerTest : public testing::Test {
 TEST_F(WriteTrackerTest, ReportsEachWrittenPageOnce) {
   memory[0] = std::byte{1};
   tracker.watch(memory);
-  EXPECT_THAT(tracker.takeWritten(memory), IsEmpty());
+  EXPECT_EQ(tracker.takeWritten(memory), RangeSet());
   for (const uint64_t offset : {uint64_t{9}, 3 * page - 1, 3 * page, 900 * page}) {
     memory[offset] = std::byte{2};
   }
-  EXPECT_THAT(tracker.takeWritten(memory),
-              ElementsAre(Extent{0, page}, Extent{2 * page, 2 * page}, Extent{900 * page, page}));
+  EXPECT_EQ(tracker.takeWritten(memory),
+            runs({{0, page}, {2 * page, 4 * page}, {900 * page, 901 * page}}));
   EXPECT_EQ(memory[7 * page], std::byte{0});
-  EXPECT_THAT(tracker.takeWritten(memory), IsEmpty());
+  EXPECT_EQ(tracker.takeWritten(memory), RangeSet());
   tracker.forget(memory);
 }
 
 TEST_F(WriteTrackerTest, ReportsManyScatteredPages) {
   tracker.watch(memory);
-  std::vector<Extent> expected;
+  RangeSet expected;
   for (uint64_t offset = page; offset < memory.size(); offset += 2 * page) {
     memory[offset] = std::byte{1};
-    expected.push_back({offset, page});
+    expected.add(offset, offset + page);
   }
   EXPECT_EQ(tracker.takeWritten(memory), expected);
   tracker.forget(memory);
@@ -61,7 +88,16 @@ TEST_F(WriteTrackerTest, ReportsManyScatteredPages) {
 TEST_F(WriteTrackerTest, SeesWhatASystemCallWrites) {
   tracker.watch(memory);
   ASSERT_EQ(getentropy(&memory[5 * page], 16), 0);
-  EXPECT_THAT(tracker.takeWritten(memory), ElementsAre(Extent{5 * page, page}));
+  EXPECT_EQ(tracker.takeWritten(memory), RangeSet(5 * page, 6 * page));
+  tracker.forget(memory);
+}
+
+TEST_F(WriteTrackerTest, SeesWholePageTablesBeingDiscarded) {
+  madvise(memory.data(), memory.size(), MADV_HUGEPAGE);
+  std::ranges::fill(memory, std::byte{1});
+  tracker.watch(memory);
+  ASSERT_EQ(madvise(memory.data(), memory.size(), MADV_DONTNEED), 0);
+  EXPECT_EQ(tracker.takeWritten(memory), RangeSet(0, memory.size()));
   tracker.forget(memory);
 }
 
@@ -71,24 +107,24 @@ TEST_F(WriteTrackerTest, KeepsNeighboursApartAndStopsAtTheirEnds) {
   tracker.watch(first);
   tracker.watch(second);
   first.back() = second.front() = std::byte{1};
-  EXPECT_THAT(tracker.takeWritten(first), ElementsAre(Extent{page, 10}));
+  EXPECT_EQ(tracker.takeWritten(first), RangeSet(page, page + 10));
   tracker.forget(first);
-  EXPECT_THAT(tracker.takeWritten(second), ElementsAre(Extent{0, page}));
-  EXPECT_THAT(tracker.takeWritten(second), IsEmpty());
+  EXPECT_EQ(tracker.takeWritten(second), RangeSet(0, page));
+  EXPECT_EQ(tracker.takeWritten(second), RangeSet());
   tracker.forget(second);
 }
 
-TEST_F(WriteTrackerTest, ReportsAllOfRangesThatOverlap) {
+TEST_F(WriteTrackerTest, CannotTellOfRangesThatOverlap) {
   const auto inner = memory.subspan(4 * page, 2 * page);
   tracker.watch(memory);
   tracker.watch(inner);
-  EXPECT_THAT(tracker.takeWritten(inner), ElementsAre(Extent{0, inner.size()}));
+  EXPECT_EQ(tracker.takeWritten(inner), std::nullopt);
   tracker.forget(inner);
-  EXPECT_THAT(tracker.takeWritten(memory), ElementsAre(Extent{0, memory.size()}));
+  EXPECT_EQ(tracker.takeWritten(memory), std::nullopt);
   tracker.forget(memory);
 
   tracker.watch(inner);
-  EXPECT_THAT(tracker.takeWritten(inner), IsEmpty());
+  EXPECT_EQ(tracker.takeWritten(inner), RangeSet());
   tracker.forget(inner);
 }
 
@@ -98,9 +134,11 @@ TEST(Mapping, TellsReadOnlyAndSharedPages) {
       mmap(nullptr, 3 * page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
   ASSERT_NE(mmap(pages + page, page, PROT_READ, MAP_SHARED | MAP_ANONYMOUS | MAP_FIXED, -1, 0),
             MAP_FAILED);
-  EXPECT_THAT(mappingOf({pages, page}), testing::FieldsAre(true, false));
-  EXPECT_THAT(mappingOf({pages, 3 * page}), testing::FieldsAre(false, true));
-  EXPECT_THAT(mappingOf({pages + 2 * page, page}), testing::FieldsAre(true, false));
+  using testing::FieldsAre, testing::SizeIs;
+  EXPECT_THAT(mappingOf({pages, page}), FieldsAre(true, true, false, IsEmpty()));
+  EXPECT_THAT(mappingOf({pages, 3 * page}), FieldsAre(false, true, true, SizeIs(1)));
+  EXPECT_THAT(mappingOf({pages + page, page}), FieldsAre(false, false, true, SizeIs(1)));
+  EXPECT_THAT(mappingOf({pages + 2 * page, page}), FieldsAre(true, true, false, IsEmpty()));
   munmap(pages, 3 * page);
 }
 
@@ -130,7 +168,7 @@ class CountedSlabs final : public SlabSource {
   uint64_t next_ = 4096;
 };
 
-constexpr Pool::Options kOptions{.alignment = 16, .slabBytes = 1024, .idleBytes = 2048};
+const Pool::Options kOptions{.alignment = 16, .slabBytes = 1024, .idleBytes = 2048};
 
 TEST(Pool, BlocksAreAlignedDisjointAndWithinOneSlab) {
   Ranges slabs;
@@ -159,6 +197,20 @@ TEST(Pool, BlocksAreAlignedDisjointAndWithinOneSlab) {
     EXPECT_LE(idle, kOptions.idleBytes);
   }
   EXPECT_THAT(slabs, IsEmpty());
+}
+
+TEST(Pool, LeavesItsSurplusToItsOwnerIfAsked) {
+  Ranges slabs;
+  int surpluses = 0;
+  Pool::Options options = kOptions;
+  options.onSurplus = [&](Pool&) { ++surpluses; };
+  Pool pool(std::make_unique<CountedSlabs>(slabs, 1 << 30), options);
+  ASSERT_TRUE(pool.allocate(8192));
+  EXPECT_EQ(surpluses, 1);
+  const auto small = pool.allocate(16);
+  EXPECT_EQ(slabs.size(), 2U);
+  pool.trim();
+  EXPECT_THAT(slabs, testing::ElementsAre(testing::Pair(small->address(), 1024)));
 }
 
 TEST(Pool, GivesBackIdleSlabsBeforeItFails) {

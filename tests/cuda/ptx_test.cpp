@@ -200,7 +200,9 @@ TEST(Ptx, NvidiasAssemblerAcceptsIt) {
   requests.push_back({.body = "data[t] = 1;", .file = "a \"b\"\\\n} é;.metal"});
   for (const Request& request : requests) {
     const std::string ptx = ptxOf(request);
-    FILE* assembler = popen("ptxas -arch=sm_90 -o /dev/null -", "w");
+    const std::string command =
+        "ptxas -o /dev/null - -arch=sm_" + std::to_string(std::max(request.capability, 90U));
+    FILE* assembler = popen(command.c_str(), "w");
     ASSERT_NE(assembler, nullptr);
     std::fputs(ptx.c_str(), assembler);
     EXPECT_EQ(pclose(assembler), 0) << ptx;

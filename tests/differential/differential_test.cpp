@@ -11,16 +11,21 @@
 #include "backends/cuda/cuda_device.hpp"
 #include "compiler/compiler.hpp"
 #include "random_kernel.hpp"
-#include "support/settings.hpp"
 
 namespace ingot::test {
 namespace {
 
 using Words = std::vector<uint32_t>;
 
-std::unique_ptr<hal::Device> openCpu(const char* executor) {
-  setenv("INGOT_CPU_EXECUTOR", executor, 1);
-  return cpu::openDevice().value();
+std::unique_ptr<hal::Device> openCpu(bool usesReferenceExecutor) {
+  Config config = Config::read().value();
+  config.usesReferenceExecutor = usesReferenceExecutor;
+  return cpu::openDevice(config);
+}
+
+unsigned numberIn(const char* variable, unsigned otherwise) {
+  const char* text = std::getenv(variable);
+  return text != nullptr ? parseNumber(text, 0, 1U << 30).value() : otherwise;
 }
 
 // The output buffer, followed by the counters.
@@ -46,7 +51,7 @@ Result<Words> run(hal::Device& device, const abi::SpecializedFunction& function,
   list.commands.emplace_back(hal::Dispatch{program.get(), launch});
   list.memory = {{in.get(), false}, {out.get(), true}};
   INGOT_LET(stream, device.makeStream());
-  INGOT_LET(submission, stream->submit(list));
+  INGOT_LET(submission, stream->submit(list, {}, {}));
   INGOT_TRY(submission->wait());
   std::memcpy(output.data(), outContents, output.size() * sizeof(uint32_t));
   return output;
@@ -64,9 +69,9 @@ Status compare(hal::Device& device, hal::Device& reference, const RandomKernel& 
 }
 
 void expectAgreement(hal::Device& device) {
-  const auto reference = openCpu("reference");
-  const unsigned first = numericSetting("INGOT_TEST_FIRST_SEED", 1, 0, 1U << 30).value();
-  const unsigned count = numericSetting("INGOT_TEST_SEEDS", 100, 1, 1U << 30).value();
+  const auto reference = openCpu(/*usesReferenceExecutor=*/true);
+  const unsigned first = numberIn("INGOT_TEST_FIRST_SEED", 1);
+  const unsigned count = numberIn("INGOT_TEST_SEEDS", 100);
   for (unsigned seed = first; seed < first + count; ++seed) {
     const RandomKernel kernel = randomKernel(seed);
     const Status status = compare(device, *reference, kernel);
@@ -78,11 +83,11 @@ void expectAgreement(hal::Device& device) {
 }
 
 TEST(Differential, TheVectoriserAgreesWithTheReferenceExecutor) {
-  expectAgreement(*openCpu("vector"));
+  expectAgreement(*openCpu(/*usesReferenceExecutor=*/false));
 }
 
 TEST(Differential, AnNvidiaGpuAgreesWithTheReferenceExecutor) {
-  const auto gpu = cuda::openDevice(0);
+  const auto gpu = cuda::openDevice(0, Config::read().value());
   if (!gpu) GTEST_SKIP() << gpu.error().message;
   expectAgreement(**gpu);
 }

@@ -101,6 +101,7 @@ TEST(Keys, DependOnEveryInput) {
   const auto code = [](const char* bitcode) {
     return std::make_shared<const abi::FunctionCode>(abi::FunctionCode{.code = {bitcode}});
   };
+  const auto library = std::make_shared<const abi::NeutralCode>();
   const std::vector<std::function<void(Recipe&)>> changes{
       [](Recipe&) {},
       [&](Recipe& r) { r.kernel.code = code("b"); },
@@ -111,7 +112,8 @@ TEST(Keys, DependOnEveryInput) {
       [](Recipe& r) { r.maxThreadsPerGroup = 32; },
       [](Recipe& r) { r.functions = {r.kernel}; },
       [](Recipe& r) { r.privateFunctions = {r.kernel}; },
-      [](Recipe& r) { r.libraries = {std::make_shared<const abi::NeutralCode>()}; },
+      [&](Recipe& r) { r.libraries = {{.code = library}}; },
+      [&](Recipe& r) { r.libraries = {{library, {{.bytes = {std::byte{1}}}}}}; },
       [](Recipe& r) { r.maxCallDepth = 2; },
       [](Recipe& r) { r.stageInput.attributes[0].offset = 4; },
       [](Recipe& r) { r.stageInput.buffers[0].axis = 0; },
@@ -151,6 +153,15 @@ TEST_F(Disk, AWriteReplacesTheFileThatALinkNamesAndLeavesNothingElse) {
   fs::create_directory(folder / "folder");
   EXPECT_FALSE(writeFile(folder / "folder", ""));
   EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}), 4);
+}
+
+TEST_F(Disk, ARewrittenFileKeepsItsMode) {
+  ASSERT_TRUE(writeFile(folder / "file", "old"));
+  for (const auto mode : {fs::perms{0600}, fs::perms{0664}, fs::perms{0755}}) {
+    fs::permissions(folder / "file", mode);
+    ASSERT_TRUE(writeFile(folder / "file", "new"));
+    EXPECT_EQ(fs::status(folder / "file").permissions(), mode);
+  }
 }
 
 TEST_F(Disk, AHugeFileIsRefusedUnread) {

@@ -66,7 +66,7 @@ TEST(Rewrites, FloatingPointLiterals) {
   const auto check = [](const char* text) { return rewritten(rewriteNumbers, text); };
   EXPECT_EQ(check("1.5, 1e3, 2., 0x1p3, 1.0f, 1.0L"), "1.5f,1e3f,2.f,0x1p3f,1.0f,1.0f");
   EXPECT_EQ(check("1.5h, 2H"), "1.5f16,2.f16");
-  EXPECT_EQ(check("1.5bf"), "((__bf16)1.5f)");
+  EXPECT_EQ(check("1.5bf"), "((__bf16)1.5)");
   EXPECT_EQ(check("1, 2ul, 0xe, 0xbf, 0x1e5f"), "1,2ul,0xe,0xbf,0x1e5f");
   EXPECT_EQ(check("1ll, 2ULL, 0xellu"), "1l,2UL,0xelu");
 }

@@ -1,3 +1,5 @@
-add_executable(runtime_test allocation_map_test.cpp fault_guard_test.cpp)
-target_link_libraries(runtime_test PRIVATE ingot_runtime GTest::gtest_main)
+ingot_sources(sources)
+add_executable(runtime_test ${sources})
+target_link_libraries(runtime_test PRIVATE ingot_runtime GTest::gmock_main)
+target_compile_options(runtime_test PRIVATE -O0)
 add_test(NAME runtime COMMAND runtime_test --gtest_brief=1)

@@ -1,10 +1,10 @@
-#include "backends/cpu/fault_guard.hpp"
+#include "support/fault_guard.hpp"
 
 #include <gtest/gtest.h>
 
 #include <thread>
 
-namespace ingot::cpu {
+namespace ingot {
 namespace {
 
 [[gnu::noinline]] int descend(const volatile int* depth) {
@@ -17,15 +17,15 @@ TEST(FaultGuard, TellsAnExhaustedStackFromAWildPointer) {
   std::thread([] {
     const int start = 0;
     for (int round = 0; round < 2; ++round) {
-      const auto overflow = runGuarded([&] { descend(&start); }, std::nullopt);
-      EXPECT_EQ(overflow->kind, KernelFault::Kind::StackOverflow);
-      const auto wild = runGuarded([] { descend(reinterpret_cast<int*>(4096)); }, std::nullopt);
-      EXPECT_EQ(wild->kind, KernelFault::Kind::BadAddress);
+      const auto overflow = runGuarded([&] { descend(&start); });
+      EXPECT_EQ(overflow->kind, GuardedFault::Kind::StackOverflow);
+      const auto wild = runGuarded([] { descend(reinterpret_cast<int*>(4096)); });
+      EXPECT_EQ(wild->kind, GuardedFault::Kind::BadAddress);
       EXPECT_EQ(wild->address, 4096U);
     }
-    EXPECT_FALSE(runGuarded([] {}, std::nullopt));
+    EXPECT_FALSE(runGuarded([] {}));
   }).join();
 }
 
 }  // namespace
-}  // namespace ingot::cpu
+}  // namespace ingot

@@ -12,15 +12,6 @@ namespace {
 using runtime::Extent;
 using runtime::GridRequest;
 
-Result<Extent> parseExtent(const char* flag, const std::string& text) {
-  const auto shape = parseShape(text);
-  if (!shape) return invalid("{}: {}", flag, shape.error().message);
-  Extent extent{1, 1, 1};
-  if (shape->size() > extent.size()) return invalid("{} takes at most three sizes", flag);
-  std::ranges::copy(*shape, extent.begin());
-  return extent;
-}
-
 Extent usualGroupSize(const runtime::Pipeline& pipeline, const GridRequest& grid) {
   if (pipeline.requiredGroupSize()) return *pipeline.requiredGroupSize();
   uint64_t left = std::min(256U, pipeline.maxThreadsPerGroup());

@@ -15,24 +15,47 @@ scalar type. Threadgroup memory takes its number of elements.
 
 Example: ingot run saxpy.metal saxpy x=iota:8 y=ones:8 a=2 --expect y=1,3,5,7,9,11,13,15)";
 
+void addKernelChoice(CLI::App& command, KernelChoice& choice) {
+  const auto compilerFlag = [&](const char* name, const char* flag, const char* type,
+                                const char* help) {
+    const auto add = [&choice, flag](const std::string& value) {
+      choice.compilerFlags.push_back(flag + value);
+    };
+    command.add_option_function<std::string>(name, add, help)->trigger_on_parse()->type_name(type);
+  };
+  command.add_option("file", choice.file, "A source or a library")->required();
+  command.add_option("kernel", choice.kernel, "The kernel's name")->required();
+  command.add_option("--constant", choice.constants, "A function constant")
+      ->allow_extra_args(false)
+      ->type_name("NAME=VALUE");
+  compilerFlag("-I", "-I", "FOLDER", "Search it for includes");
+  compilerFlag("-D", "-D", "NAME[=VALUE]", "Define a macro");
+  compilerFlag("--std", "-std=", "VERSION", "Such as metal3.1");
+  command.add_flag_callback(
+      "--no-fast-math", [&choice] { choice.compilerFlags.emplace_back("-fno-fast-math"); },
+      "Safe arithmetic and precise functions");
+}
+
 }  // namespace
+
+void addAssemblyOptions(CLI::App& command, AssemblyOptions& options) {
+  addKernelChoice(command, options);
+  command
+      .add_option("--target", options.target, "It need not be present; by default, the device's")
+      ->type_name("cpu|sm_NN");
+  command
+      .add_option("--group-size", options.groupSize,
+                  "Threads in a threadgroup; by default, the code that serves any size")
+      ->type_name("X[,Y[,Z]]");
+  command.footer("Example: ingot assembly saxpy.metal saxpy --target sm_86 --group-size 256");
+}
 
 void addRunOptions(CLI::App& command, RunOptions& options) {
   const auto repeatable = [&](const char* name, auto& values, const char* type, const char* help) {
     command.add_option(name, values, help)->allow_extra_args(false)->type_name(type);
   };
-  const auto compilerFlag = [&](const char* name, const char* flag, const char* type,
-                                const char* help) {
-    const auto add = [&options, flag](const std::string& value) {
-      options.compilerFlags.push_back(flag + value);
-    };
-    command.add_option_function<std::string>(name, add, help)->trigger_on_parse()->type_name(type);
-  };
-
-  command.add_option("file", options.file, "A source or a library")->required();
-  command.add_option("kernel", options.kernel, "The kernel's name")->required();
+  addKernelChoice(command, options);
   command.add_option("arguments", options.arguments, "Its arguments")->type_name("NAME=VALUE");
-  repeatable("--constant", options.constants, "NAME=VALUE", "A function constant");
   CLI::Option* grid = command.add_option("--grid", options.grid,
                                          "Threads; by default, the first output's elements");
   grid->type_name("X[,Y[,Z]]");
@@ -56,13 +79,6 @@ void addRunOptions(CLI::App& command, RunOptions& options) {
   command.add_flag("--compare", options.compares,
                    "Run on every device, and show where they differ");
   check->excludes("--compare")->excludes("--time");
-
-  compilerFlag("-I", "-I", "FOLDER", "Search it for includes");
-  compilerFlag("-D", "-D", "NAME[=VALUE]", "Define a macro");
-  compilerFlag("--std", "-std=", "VERSION", "Such as metal3.1");
-  command.add_flag_callback(
-      "--no-fast-math", [&options] { options.compilerFlags.emplace_back("-fno-fast-math"); },
-      "Safe arithmetic and precise functions");
   command.footer(kFooter);
 }
 

@@ -15,12 +15,21 @@ struct Tolerance {
   double absolute = 1e-8;
 };
 
-struct RunOptions {
+// Which kernel a command is about, and how it is compiled.
+struct KernelChoice {
   std::string file;
   std::string kernel;
   std::vector<std::string> compilerFlags;
-  std::vector<std::string> arguments;
   std::vector<std::string> constants;
+};
+
+struct AssemblyOptions : KernelChoice {
+  std::string target;
+  std::string groupSize;
+};
+
+struct RunOptions : KernelChoice {
+  std::vector<std::string> arguments;
   std::string grid;
   std::string groups;
   std::string groupSize;
@@ -33,6 +42,7 @@ struct RunOptions {
   bool compares = false;
 };
 
+void addAssemblyOptions(CLI::App& command, AssemblyOptions& options);
 void addRunOptions(CLI::App& command, RunOptions& options);
 
 }  // namespace ingot::tools

@@ -1,19 +1,15 @@
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <filesystem>
 
 #include "commands.hpp"
 #include "files/disk.hpp"
-#include "flags.hpp"
+#include "find_kernel.hpp"
 #include "inputs.hpp"
 #include "loaded_kernel.hpp"
 #include "npy.hpp"
 #include "outputs.hpp"
 #include "progress.hpp"
 #include "runtime/device_selection.hpp"
-#include "runtime/programs/compilation.hpp"
-#include "runtime/programs/function_constants.hpp"
 #include "support/clock.hpp"
 #include "support/findings.hpp"
 #include "support/report.hpp"
@@ -23,52 +19,9 @@ namespace ingot::tools {
 namespace {
 
 using Bounds = LoadedKernel::Bounds;
-using Code = std::shared_ptr<const abi::FunctionCode>;
 
-constexpr size_t kNamesToList = 20;
 constexpr size_t kMaxTimedRuns = 101;
 constexpr uint64_t kTimingNanoseconds = 1'000'000'000;
-
-Status checkHas(std::vector<std::string> names, const RunOptions& options) {
-  if (std::ranges::count(names, options.kernel) != 0) return {};
-  if (names.empty()) return invalid("{} has no kernels", options.file);
-  std::ranges::sort(names, std::greater(), [&](const std::string& name) {
-    return std::ranges::mismatch(name, options.kernel).in1 - name.begin();
-  });
-  const size_t others = names.size() - std::min(names.size(), kNamesToList);
-  names.resize(names.size() - others);
-  return invalid("{} has no kernel {}: it has {}{}", options.file, options.kernel,
-                 fmt::join(names, ", "), others != 0 ? fmt::format(" and {} more", others) : "");
-}
-
-Result<Code> findFunction(const RunOptions& options) {
-  INGOT_LET(input, Input::read(options.file));
-  if (files::isCompiled(input.bytes)) {
-    INGOT_LET(library, files::naming(input.name, files::decodeLibrary(input.bytes)));
-    std::vector<std::string> names(library.functions.size());
-    std::ranges::transform(library.functions, names.begin(), &files::PackedFunction::name);
-    INGOT_TRY(checkHas(names, options));
-    const auto packed =
-        std::ranges::find(library.functions, options.kernel, &files::PackedFunction::name);
-    INGOT_LET(code, files::naming(input.name, packed->unpack()));
-    return std::make_shared<const abi::FunctionCode>(std::move(code));
-  }
-  std::vector<std::string> words = options.compilerFlags;
-  words.emplace_back("-");
-  INGOT_LET(flags, parseFlags(words));
-  INGOT_LET(library, parseSource(input, flags.source));
-  const auto names = library->functionNames();
-  INGOT_TRY(checkHas({names.begin(), names.end()}, options));
-  return library->function(options.kernel);
-}
-
-Result<abi::SpecializedFunction> findKernel(const RunOptions& options) {
-  INGOT_LET(code, findFunction(options));
-  if (code->info.kind != abi::FunctionKind::Kernel)
-    return invalid("the function {} is not a kernel", options.kernel);
-  INGOT_LET(constants, parseConstants(code->info, options.constants));
-  return runtime::withResolvedBindings({code, constants});
-}
 
 struct NamedDevice {
   std::string name;
@@ -79,8 +32,7 @@ Result<std::vector<NamedDevice>> devicesFor(const RunOptions& options) {
   INGOT_LET(first, options.compares ? runtime::openDevice({}) : runtime::defaultDevice());
   std::vector<NamedDevice> devices{{first->id().name(), first}};
   if (!options.compares) return devices;
-  for (const runtime::DeviceId id :
-       runtime::cudaDevices().value_or(std::vector<runtime::DeviceId>())) {
+  for (const DeviceId id : runtime::cudaDevices().value_or(std::vector<DeviceId>())) {
     INGOT_LET(gpu, runtime::openDevice(id));
     devices.push_back({id.name(), gpu});
   }

@@ -145,4 +145,13 @@ Status setMember(Values& values, const std::string& path, const std::string& tex
   return setNumbers(values, std::ranges::find_if(fields, isWithin) - fields.begin(), numbers);
 }
 
+Result<runtime::Extent> parseExtent(const char* flag, const std::string& text) {
+  const auto shape = parseShape(text);
+  if (!shape) return invalid("{}: {}", flag, shape.error().message);
+  runtime::Extent extent{1, 1, 1};
+  if (shape->size() > extent.size()) return invalid("{} takes at most three sizes", flag);
+  std::ranges::copy(*shape, extent.begin());
+  return extent;
+}
+
 }  // namespace ingot::tools

@@ -1,6 +1,7 @@
 // Values as a command line gives them: numbers with commas between them, a generator, or a file.
 #pragma once
 
+#include "runtime/grid.hpp"
 #include "values.hpp"
 
 namespace ingot::tools {
@@ -16,5 +17,8 @@ Status setMember(Values& values, const std::string& path, const std::string& tex
 
 // Whole numbers above zero, with commas or x between them.
 Result<Shape> parseShape(const std::string& text);
+
+// One to three sizes. `flag` names the option in an error.
+Result<runtime::Extent> parseExtent(const char* flag, const std::string& text);
 
 }  // namespace ingot::tools

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "api/foundation/encoding.hpp"
+#include "support/mutex.hpp"
 #include "support/text.hpp"
 
 namespace ingot::api {
@@ -74,7 +75,7 @@ namespace api = ingot::api;
 namespace NS {
 
 String* Private::constantString(const char* utf8) {
-  static std::mutex mutex;
+  static ingot::Mutex mutex;
   static auto& strings = *new std::unordered_map<std::string, api::Ref<api::String>>;
   const std::scoped_lock lock(mutex);
   auto& string = strings[utf8];

@@ -2,12 +2,12 @@
 
 #include <Foundation/NSString.hpp>
 #include <map>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "api/foundation/object.hpp"
+#include "support/mutex.hpp"
 
 namespace ingot::api {
 
@@ -24,7 +24,7 @@ class String final : public Implements<NS::String> {
   std::string utf8;  // Valid, and constant after init.
 
  private:
-  std::mutex mutex_;
+  Mutex mutex_;
   std::optional<std::u16string> utf16_;
   std::map<NS::StringEncoding, std::optional<std::string>> encoded_;
 };

@@ -2,12 +2,11 @@
 #include "api/metal/device.hpp"
 
 #include <map>
-#include <mutex>
 
 #include "api/foundation/collections.hpp"
 #include "api/metal/errors.hpp"
 #include "runtime/device_selection.hpp"
-#include "support/settings.hpp"
+#include "support/mutex.hpp"
 #include "trace/annotations.hpp"
 
 namespace ingot::api {
@@ -17,7 +16,7 @@ namespace {
 constexpr const char* kArchitectureName = "applegpu_g13g";
 
 Ref<Device> deviceFor(runtime::Device* core) {
-  static std::mutex mutex;
+  static Mutex mutex;
   static auto& devices = *new std::map<runtime::Device*, Ref<Device>>;
   const std::scoped_lock lock(mutex);
   Ref<Device>& device = devices[core];
@@ -27,7 +26,7 @@ Ref<Device> deviceFor(runtime::Device* core) {
 
 Status addSelectedDevices(Array& devices) {
   INGOT_LET(ids, runtime::selectedDevices());
-  for (const runtime::DeviceId id : ids) {
+  for (const DeviceId id : ids) {
     if (const auto core = runtime::openDevice(id)) {
       devices.elements.emplace_back(deviceFor(*core));
     } else {
@@ -38,13 +37,12 @@ Status addSelectedDevices(Array& devices) {
 }
 
 bool reportsMetal4() {
-  const std::string family = setting("INGOT_GPU_FAMILY").value_or("metal3");
-  if (family != "metal3" && family != "metal4")
-    report(R"(INGOT_GPU_FAMILY is "{}": expected "metal3" or "metal4")", family);
-  return family == "metal4";
+  const auto config = Config::read();
+  if (!config) report("supportsFamily: {}", config.error().message);
+  return config && config->reportsMetal4;
 }
 
-bool isGpu(const Device& device) { return device.core.id().kind != runtime::DeviceId::Kind::Cpu; }
+bool isGpu(const Device& device) { return device.core.id().kind != DeviceId::Kind::Cpu; }
 
 }  // namespace
 

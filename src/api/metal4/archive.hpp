@@ -2,10 +2,10 @@
 
 #include <Metal/MTL4Archive.hpp>
 #include <Metal/MTL4PipelineDataSetSerializer.hpp>
-#include <mutex>
 
 #include "api/metal/device.hpp"
 #include "runtime/programs/archive.hpp"
+#include "support/mutex.hpp"
 
 namespace ingot::api::metal4 {
 
@@ -31,7 +31,7 @@ class PipelineDataSetSerializer final : public Implements<MTL4::PipelineDataSetS
 
  private:
   const bool capturesBinaries_;
-  std::mutex mutex_;
+  Mutex mutex_;
   std::vector<abi::KernelRecipe> recipes_;
   std::vector<abi::SpecializedFunction> functions_;
 };

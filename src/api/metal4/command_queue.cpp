@@ -76,7 +76,7 @@ class CommandQueue final : public Implements<MTL4::CommandQueue, Queue> {
   }
 
   Status commitEvent(const char* label, const MTL::Event* handle, uint64_t value,
-                     void (runtime::Recording::*record)(std::shared_ptr<runtime::Event>,
+                     void (runtime::Recording::*record)(std::shared_ptr<hal::Semaphore>,
                                                         uint64_t)) {
     INGOT_LET(event, eventFor(device, handle));
     const Work work = emptyWork();

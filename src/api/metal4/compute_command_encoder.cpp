@@ -125,12 +125,12 @@ void CommandEncoder::barrierAfterStages(MTL::Stages /*after*/, MTL::Stages /*bef
 
 void CommandEncoder::updateFence(const MTL::Fence* fence, MTL::Stages /*after*/) {
   INGOT_SELF(api::CommandEncoder);
-  self.fence("updateFence", fence);
+  self.updateFence(fence);
 }
 
 void CommandEncoder::waitForFence(const MTL::Fence* fence, MTL::Stages /*before*/) {
   INGOT_SELF(api::CommandEncoder);
-  self.fence("waitForFence", fence);
+  self.waitForFence(fence);
 }
 
 void CommandEncoder::endEncoding() {

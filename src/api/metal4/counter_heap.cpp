@@ -2,8 +2,10 @@
 
 #include "api/foundation/property.hpp"
 #include "api/metal/commands/counters.hpp"
+#include "api/metal/commands/event.hpp"
 #include "api/metal/errors.hpp"
 #include "api/metal4/command_buffer.hpp"
+#include "support/mutex.hpp"
 
 namespace ingot::api {
 namespace {
@@ -28,7 +30,7 @@ class CounterHeap final : public Implements<MTL4::CounterHeap, CounterStore> {
                        textOf(currentLabel()), core->count());
   }
 
-  mutable std::mutex labelMutex;
+  mutable Mutex labelMutex;
 };
 
 Status checkType(MTL4::CounterHeapType type) {
@@ -53,7 +55,8 @@ Status writeTimestamp(Recorder& commands, const MTL4::CounterHeap* heap, uint64_
 
 // A queue runs its commands in order, so the fences ask for nothing more.
 Status resolveHeap(Recorder& commands, const MTL4::CounterHeap* heap, NS::Range range,
-                   MTL4::BufferRange destination) {
+                   MTL4::BufferRange destination, const MTL::Fence* awaited,
+                   const MTL::Fence* updated) {
   INGOT_TRY(commands.checkBetweenEncoders());
   INGOT_LET(counters, CounterStore::coreOf(heap, commands.device, "the counter heap"));
   if (range.length > destination.length / sizeof(MTL4::TimestampHeapEntry)) {
@@ -61,8 +64,16 @@ Status resolveHeap(Recorder& commands, const MTL4::CounterHeap* heap, NS::Range 
                 range.length, destination.length);
   }
   INGOT_LET(place, runtime::BufferOffset::at(commands.device.core, destination.bufferAddress));
-  return commands.core->recording().resolve(std::move(counters), range.location, range.length,
-                                            place);
+  using runtime::Recording;
+  Recording& recording = commands.core->recording();
+  recording.beginPass();
+  if (awaited != nullptr)
+    INGOT_TRY(Fence::record(awaited, &Recording::waitFor, commands.device, recording));
+  if (updated != nullptr)
+    INGOT_TRY(Fence::record(updated, &Recording::update, commands.device, recording));
+  const Status status = recording.resolve(std::move(counters), range.location, range.length, place);
+  recording.endPass();
+  return status;
 }
 
 }  // namespace
@@ -135,10 +146,12 @@ void CommandBuffer::writeTimestampIntoHeap(const CounterHeap* counterHeap, NS::U
 }
 
 void CommandBuffer::resolveCounterHeap(const CounterHeap* counterHeap, NS::Range range,
-                                       BufferRange bufferRange, const MTL::Fence* /*fenceToWait*/,
-                                       const MTL::Fence* /*fenceToUpdate*/) {
+                                       BufferRange bufferRange, const MTL::Fence* fenceToWait,
+                                       const MTL::Fence* fenceToUpdate) {
   INGOT_SELF(api::metal4::CommandBuffer);
-  if (const ingot::Status status = api::resolveHeap(self, counterHeap, range, bufferRange); !status)
+  if (const ingot::Status status =
+          api::resolveHeap(self, counterHeap, range, bufferRange, fenceToWait, fenceToUpdate);
+      !status)
     self.reject("resolveCounterHeap", status.error());
 }
 

@@ -1,19 +1,14 @@
 #include "backends/cpu/cpu_device.hpp"
 
-#include <sched.h>
-#include <unistd.h>
-
 #include <fstream>
 
 #include "backends/cpu/executor.hpp"
 #include "backends/cpu/program.hpp"
 #include "support/findings.hpp"
-#include "support/settings.hpp"
+#include "support/host_limits.hpp"
 
 namespace ingot::cpu {
 namespace {
-
-constexpr unsigned kMaxThreads = 1024;
 
 class Memory final : public hal::Memory {
  public:
@@ -28,7 +23,7 @@ class Memory final : public hal::Memory {
   void* data_;
 };
 
-// The thread that waits does the work, which saves waking one.
+// The thread that waits does the work, which saves waking one. So this device promises nothing.
 class Submission final : public hal::Submission {
  public:
   Submission(Executor& executor, const hal::CommandList& list) : executor_(executor), list_(list) {}
@@ -42,7 +37,9 @@ class Submission final : public hal::Submission {
 class Stream final : public hal::Stream {
  public:
   explicit Stream(Executor& executor) : executor_(executor) {}
-  Result<std::unique_ptr<hal::Submission>> submit(const hal::CommandList& list) override {
+  Result<std::unique_ptr<hal::Submission>> submit(
+      const hal::CommandList& list, std::span<const hal::TimePoint> /*waits*/,
+      std::span<const hal::TimePoint> /*signals*/) override {
     return std::make_unique<Submission>(executor_, list);
   }
 
@@ -88,35 +85,23 @@ std::string processorName() {
   return "CPU";
 }
 
-unsigned usableProcessors() {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : kMaxThreads;
-}
-
-Result<abi::Architecture> chosenExecutor() {
-  const std::string name = setting("INGOT_CPU_EXECUTOR").value_or("vector");
-  if (name == "vector") return abi::Architecture::HostVector;
-  if (name == "reference") return abi::Architecture::HostReference;
-  return fail(ErrorKind::InvalidArgument,
-              R"(INGOT_CPU_EXECUTOR is "{}": expected "vector" or "reference")", name);
-}
-
 }  // namespace
 
-Result<std::unique_ptr<hal::Device>> openDevice(bool forcesReference) {
-  INGOT_LET(wanted, numericSetting("INGOT_CPU_THREADS", usableProcessors(), 1, kMaxThreads));
+std::unique_ptr<hal::Device> openDevice(const Config& config) {
+  const unsigned wanted =
+      config.cpuThreads.value_or(std::min(usableProcessors(), Config::kMaxCpuThreads));
   const unsigned threads = isUnderCheck() ? 1 : wanted;  // The race detector has no locks.
-  INGOT_LET(architecture, forcesReference ? abi::Architecture::HostReference : chosenExecutor());
-  INGOT_LET(timeLimit, numericSetting("INGOT_CPU_TIME_LIMIT_MS", 0, 0, UINT32_MAX));
-  const bool isReference = architecture == abi::Architecture::HostReference;
+  const bool isReference = config.usesReferenceExecutor;
+  const auto architecture =
+      isReference ? abi::Architecture::HostReference : abi::Architecture::HostVector;
   hal::DeviceInfo info{
       .name = fmt::format("{} ({} thread{}{})", processorName(), threads, threads == 1 ? "" : "s",
                           isReference ? ", reference executor" : ""),
       .target = {architecture},
-      .memoryBytes = uint64_t(sysconf(_SC_PHYS_PAGES)) * getpagesize(),
+      .memoryBytes = usableMemoryBytes(),
   };
   return std::make_unique<Device>(std::move(info),
-                                  Executor::Options{architecture, threads, timeLimit});
+                                  Executor::Options{architecture, threads, config.cpuTimeLimitMs});
 }
 
 }  // namespace ingot::cpu

@@ -3,10 +3,11 @@
 #include <memory>
 
 #include "hal/device.hpp"
+#include "support/config.hpp"
 
 namespace ingot::cpu {
 
-// Fails if INGOT_CPU_THREADS or INGOT_CPU_EXECUTOR has a bad value. Starts no thread yet.
-Result<std::unique_ptr<hal::Device>> openDevice(bool forcesReference = false);
+// It starts no thread yet.
+std::unique_ptr<hal::Device> openDevice(const Config& config);
 
 }  // namespace ingot::cpu

@@ -24,20 +24,26 @@ std::byte* afterMargin(const HostBlock& block) { return block.data() + abi::kScr
 
 std::byte* pointerTo(uint64_t address) { return reinterpret_cast<std::byte*>(address); }
 
-tl::unexpected<Error> describe(const KernelFault& fault, const std::string& kernel,
+bool hasRecordedFault(const hal::Dispatch& dispatch) {
+  const auto* fault = reinterpret_cast<const abi::Fault*>(dispatch.launch.fault);
+  return fault != nullptr && *fault != abi::Fault::None;
+}
+
+tl::unexpected<Error> describe(const GuardedFault& fault, const std::string& kernel,
                                unsigned timeLimitMs) {
   switch (fault.kind) {
-    case KernelFault::Kind::BadAddress:
+    case GuardedFault::Kind::BadAddress:
       // x86 does not say which address it was, if that is outside the range of all addresses.
       return fail(ErrorKind::BadAddress, "kernel {} accessed {}, which is in no buffer", kernel,
                   fault.address != 0 ? fmt::format("address {:#x}", fault.address)
                                      : "a null or invalid address");
-    case KernelFault::Kind::StackOverflow:
+    case GuardedFault::Kind::StackOverflow:
       return fail(ErrorKind::StackOverflow, "kernel {} exhausted its thread's stack", kernel);
-    case KernelFault::Kind::TimeLimit:
+    case GuardedFault::Kind::TimeLimit:
       return fail(ErrorKind::Timeout, "kernel {} was stopped after {} ms (INGOT_CPU_TIME_LIMIT_MS)",
                   kernel, timeLimitMs);
-    case KernelFault::Kind::BadInstruction: break;
+    case GuardedFault::Kind::BadInstruction:
+    case GuardedFault::Kind::Abandoned: break;
   }
   return fail(ErrorKind::Device, "kernel {} reached code whose behaviour is undefined", kernel);
 }
@@ -47,8 +53,8 @@ tl::unexpected<Error> describe(const KernelFault& fault, const std::string& kern
 Executor::Executor(const Options& options)
     : isReference_(options.architecture == abi::Architecture::HostReference),
       timeLimitMs_(options.timeLimitMs),
-      pool_(options.threads),
-      workspaces_(options.threads) {}
+      threads_(options.threads),
+      workers_(std::make_unique<Workers>(threads_)) {}
 
 Result<hal::Timing> Executor::execute(const hal::CommandList& list) {
   // Generating code first keeps it out of the measured time, and fails before anything has run.
@@ -71,14 +77,17 @@ Result<hal::Timing> Executor::execute(const hal::CommandList& list) {
   // Each command ends before the next starts, so a Barrier has nothing to do.
   hal::Timing timing{.timestamps = std::vector<uint64_t>(list.timestampCount)};
   timing.execution.start = hostNanoseconds();
+  bool hasStopped = false;
   for (const hal::Command& command : list.commands) {
     if (const auto* timestamp = std::get_if<hal::Timestamp>(&command)) {
       timing.timestamps[timestamp->index] = hostNanoseconds();
       continue;
     }
-    const std::scoped_lock lock(mutex_);
+    if (hasStopped) continue;
+    const std::scoped_lock lock(workers_->mutex);
     if (const auto* dispatch = std::get_if<hal::Dispatch>(&command)) {
       INGOT_TRY(run(*dispatch, inlineData.data()));
+      hasStopped = hasRecordedFault(*dispatch);
     } else if (const auto* copy = std::get_if<hal::Copy>(&command)) {
       for (uint64_t row = 0; row < copy->rows; ++row) {
         const uint64_t from = copy->source + row * copy->sourceStride;
@@ -103,7 +112,7 @@ Result<const Code*> Executor::codeFor(const hal::Dispatch& dispatch, const Group
 }
 
 Status Executor::reserveScratch(uint64_t bytes) {
-  for (Workspace& workspace : workspaces_) {
+  for (Workspace& workspace : workers_->workspaces) {
     // Twice the limit, so that a kernel which overruns its threadgroup memory a little is harmless.
     INGOT_TRY(reserve(workspace.groupMemory, uint64_t{2} * abi::kMaxGroupMemory));
     INGOT_TRY(reserve(workspace.scratch, bytes));
@@ -132,14 +141,14 @@ Status Executor::run(const hal::Dispatch& dispatch, const std::byte* inlineData)
   return {};
 }
 
-std::optional<KernelFault> Executor::runBox(const abi::Launch& launch, const GroupBox& box,
-                                            const Code& code, std::optional<uint64_t> deadline) {
+std::optional<GuardedFault> Executor::runBox(const abi::Launch& launch, const GroupBox& box,
+                                             const Code& code, std::optional<uint64_t> deadline) {
   void* entry = code.linked->entry();
   std::atomic<bool> hasFaulted = false;
-  std::optional<KernelFault> first;
-  pool_.run(abi::volume(box.groups), [&](unsigned worker, uint64_t begin, uint64_t end) {
+  std::optional<GuardedFault> first;
+  workers_->pool.run(abi::volume(box.groups), [&](unsigned worker, uint64_t begin, uint64_t end) {
     if (hasFaulted.load(std::memory_order_relaxed)) return;
-    Workspace& workspace = workspaces_[worker];
+    Workspace& workspace = workers_->workspaces[worker];
     std::byte* groupMemory = afterMargin(workspace.groupMemory);
     std::byte* scratch = afterMargin(workspace.scratch);
     if (isReference_) workspace.fibres.reserve(abi::volume(box.groupSize));
@@ -153,16 +162,17 @@ std::optional<KernelFault> Executor::runBox(const abi::Launch& launch, const Gro
       }
     };
     const auto runAll = [&] { box.forEachRun(begin, end, std::cref(runGroups)); };
-    const auto fault = runGuarded(std::cref(runAll), deadline);
+    const auto fault = runGuarded(std::cref(runAll), {deadline});
     if (fault && !hasFaulted.exchange(true)) first = fault;
   });
   return first;
 }
 
 void Executor::forEachPiece(uint64_t size, const std::function<void(uint64_t, uint64_t)>& work) {
-  pool_.run(divideRoundingUp(size, kCopyPiece), [&](unsigned, uint64_t begin, uint64_t end) {
-    work(begin * kCopyPiece, std::min(end * kCopyPiece, size) - begin * kCopyPiece);
-  });
+  workers_->pool.run(
+      divideRoundingUp(size, kCopyPiece), [&](unsigned, uint64_t begin, uint64_t end) {
+        work(begin * kCopyPiece, std::min(end * kCopyPiece, size) - begin * kCopyPiece);
+      });
 }
 
 }  // namespace ingot::cpu

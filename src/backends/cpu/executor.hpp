@@ -3,11 +3,11 @@
 #include <mutex>
 #include <vector>
 
-#include "backends/cpu/fault_guard.hpp"
 #include "backends/cpu/host_block.hpp"
 #include "backends/cpu/reference/fibres.hpp"
 #include "backends/cpu/thread_pool.hpp"
 #include "hal/device.hpp"
+#include "support/fault_guard.hpp"
 
 namespace ingot::cpu {
 
@@ -35,18 +35,30 @@ class Executor {
     Fibres fibres;
   };
 
+  // A kernel may run for ever, so fork does not wait for these, and a child gets new ones.
+  struct Workers {
+    explicit Workers(unsigned threads) : pool(threads), workspaces(threads) {}
+
+    std::mutex mutex;  // A command holds it while it has the pool and the workspaces.
+    ThreadPool pool;
+    std::vector<Workspace> workspaces;
+  };
+
   Result<const Code*> codeFor(const hal::Dispatch& dispatch, const GroupBox& box) const;
   Status reserveScratch(uint64_t bytes);
-  std::optional<KernelFault> runBox(const abi::Launch& launch, const GroupBox& box,
-                                    const Code& code, std::optional<uint64_t> deadline);
+  std::optional<GuardedFault> runBox(const abi::Launch& launch, const GroupBox& box,
+                                     const Code& code, std::optional<uint64_t> deadline);
   Status run(const hal::Dispatch& dispatch, const std::byte* inlineData);
   void forEachPiece(uint64_t size, const std::function<void(uint64_t, uint64_t)>& work);
 
   const bool isReference_;
   const unsigned timeLimitMs_;
-  std::mutex mutex_;  // Held while a command has the pool and the workspaces.
-  ThreadPool pool_;
-  std::vector<Workspace> workspaces_;
+  const unsigned threads_;
+  std::unique_ptr<Workers> workers_;
+  AfterFork afterFork_{[this] {
+    abandon(workers_);
+    workers_ = std::make_unique<Workers>(threads_);
+  }};
 };
 
 }  // namespace ingot::cpu

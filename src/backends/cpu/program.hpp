@@ -2,9 +2,9 @@
 
 #include <map>
 #include <memory>
-#include <mutex>
 
 #include "hal/device.hpp"
+#include "support/mutex.hpp"
 
 namespace ingot::cpu {
 
@@ -26,7 +26,7 @@ class Program final : public hal::Program {
 
  private:
   std::shared_ptr<const abi::Kernel> kernel_;
-  std::mutex mutex_;
+  Mutex mutex_;
   std::map<abi::Variant, Code> variants_;
 };
 

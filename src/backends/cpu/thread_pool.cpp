@@ -1,6 +1,7 @@
 #include "backends/cpu/thread_pool.hpp"
 
 #include <algorithm>
+#include <thread>
 
 #include "support/clock.hpp"
 
@@ -27,7 +28,7 @@ ThreadPool::~ThreadPool() {
     stopping_ = true;
   }
   posted_.notify_all();
-  for (std::thread& thread : threads_) thread.join();
+  threads_.clear();
 }
 
 void ThreadPool::run(uint64_t count, const Work& work) {
@@ -35,9 +36,7 @@ void ThreadPool::run(uint64_t count, const Work& work) {
     work(0, 0, count);
     return;
   }
-  while (threads_.size() + 1 < size_) {
-    threads_.emplace_back(&ThreadPool::serve, this, threads_.size() + 1);
-  }
+  if (threads_.empty()) startThreads();
   {
     const std::scoped_lock lock(mutex_);
     work_ = &work;
@@ -52,6 +51,15 @@ void ThreadPool::run(uint64_t count, const Work& work) {
   std::unique_lock lock(mutex_);
   work_ = nullptr;
   left_.wait(lock, [&] { return helpers_ == 0; });
+}
+
+void ThreadPool::startThreads() {
+  for (unsigned worker = 1; worker < size_; ++worker) {
+    auto thread = Thread::start("ingot-worker", [this, worker] { serve(worker); });
+    if (!thread) break;
+    threads_.push_back(std::move(*thread));
+  }
+  size_ = threads_.size() + 1;
 }
 
 void ThreadPool::serve(unsigned worker) {

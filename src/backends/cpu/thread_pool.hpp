@@ -5,32 +5,32 @@
 #include <cstdint>
 #include <functional>
 #include <mutex>
-#include <thread>
 #include <vector>
+
+#include "support/thread.hpp"
 
 namespace ingot::cpu {
 
 // Runs one range of work at a time, on the calling thread and `size - 1` others. The others start
-// when first needed, and use no CPU when idle.
+// when first needed, and use no CPU when idle. If the system refuses some, it does without them.
 class ThreadPool {
  public:
-  // Does items [begin, end). No two calls at a time have the same `worker`, which is below size().
+  // Does items [begin, end). No two calls at a time have the same `worker`, which is below `size`.
   using Work = std::function<void(unsigned worker, uint64_t begin, uint64_t end)>;
 
   explicit ThreadPool(unsigned size) : size_(size) {}
   ~ThreadPool();
 
-  unsigned size() const { return size_; }
-
   // Returns when all `count` items are done. Calls must not overlap.
   void run(uint64_t count, const Work& work);
 
  private:
+  void startThreads();
   void serve(unsigned worker);
   void takeItems(unsigned worker, const Work& work);
 
-  const unsigned size_;
-  std::vector<std::thread> threads_;
+  unsigned size_;
+  std::vector<Thread> threads_;
 
   std::mutex mutex_;
   std::condition_variable posted_;

@@ -1,6 +1,6 @@
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS merge.ptx)
-file(READ merge.ptx merge_ptx)
-file(CONFIGURE OUTPUT merge_ptx.inc CONTENT "R\"ptx(@merge_ptx@)ptx\"\n" @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS memory/merge.ptx)
+file(READ memory/merge.ptx merge_ptx)
+file(CONFIGURE OUTPUT memory/merge.ptx.inc CONTENT "R\"ptx(@merge_ptx@)ptx\"\n" @ONLY)
 
 ingot_sources(sources)
 add_library(ingot_cuda STATIC ${sources})

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 
 #include "backends/cuda/context.hpp"
 #include "hal/device.hpp"
+#include "support/mutex.hpp"
 
 namespace ingot::cuda {
 
@@ -26,7 +26,7 @@ class Clock {
  private:
   Status moveAnchor();
 
-  std::mutex mutex_;
+  Mutex mutex_;
   StreamHandle stream_;  // Idle, so that an event on it happens at once.
   EventHandle anchor_;
   uint64_t anchorTime_ = 0;

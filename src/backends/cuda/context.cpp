@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "support/thread.hpp"
 #include "trace/annotations.hpp"
 
 namespace ingot::cuda {
@@ -23,6 +24,8 @@ Result<uint32_t> attributeOf(CUdevice device, Attribute attribute) {
 Result<std::unique_ptr<Context>> Context::retain(CUdevice device) {
   INGOT_LET(multiprocessors, attributeOf(device, Attribute::Multiprocessors));
   INGOT_LET(threads, attributeOf(device, Attribute::ThreadsPerMultiprocessor));
+  const AsynchronousSignalsBlocked inTheDriversThreads;
+  const DefaultFloatingPoint floatingPoint;
   CUcontext handle = nullptr;
   INGOT_TRY(check(driver().cuDevicePrimaryCtxRetain(&handle, device), "create a context"));
   if (trace::isOn()) {
@@ -32,13 +35,19 @@ Result<std::unique_ptr<Context>> Context::retain(CUdevice device) {
   return std::make_unique<Context>(device, handle, multiprocessors * threads);
 }
 
-Context::~Context() { driver().cuDevicePrimaryCtxRelease(device_); }
+Context::~Context() {
+  reaper_.finish();
+  driver().cuDevicePrimaryCtxRelease(device_);
+}
 
 // If the push fails, so does the next call, which reports it.
 ContextScope::ContextScope(const Context& context)
-    : pushed_(driver().cuCtxPushCurrent(context.handle()) == CUresult::Success) {}
+    : pushed_(driver().cuCtxPushCurrent(context.handle()) == CUresult::Success) {
+  driver().cuThreadExchangeStreamCaptureMode(&callersMode_);
+}
 
 ContextScope::~ContextScope() {
+  driver().cuThreadExchangeStreamCaptureMode(&callersMode_);
   CUcontext popped = nullptr;
   if (pushed_) driver().cuCtxPopCurrent(&popped);
 }
@@ -90,8 +99,10 @@ Result<std::unique_ptr<Module>> Module::load(const Context& context, const std::
 }
 
 Module::~Module() {
-  const ContextScope scope(context_);
-  driver().cuModuleUnload(handle_);
+  context_.reaper().defer([&context = context_, handle = handle_] {
+    const ContextScope scope(context);
+    driver().cuModuleUnload(handle);
+  });
 }
 
 }  // namespace ingot::cuda

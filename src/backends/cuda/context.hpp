@@ -5,6 +5,8 @@
 #include <string>
 
 #include "backends/cuda/driver.hpp"
+#include "backends/cuda/reaper.hpp"
+#include "support/floating_point.hpp"
 
 namespace ingot::cuda {
 
@@ -23,6 +25,8 @@ class Context {
 
   CUcontext handle() const { return handle_; }
 
+  Reaper& reaper() const { return reaper_; }
+
   // The most threads that the device runs at once.
   uint32_t residentThreads() const { return residentThreads_; }
 
@@ -30,10 +34,14 @@ class Context {
   CUdevice device_;
   CUcontext handle_;
   uint32_t residentThreads_;
+  mutable Reaper reaper_;
 };
 
 // Makes a context current, and later restores the caller's. The back end's entry points open one,
 // and all that they call assumes it.
+//
+// While another thread captures a CUDA graph, the driver by default refuses calls that allocate or
+// wait, and spoils the capture. The scope opts out of that, as Ingot's streams take no part in it.
 class ContextScope {
  public:
   explicit ContextScope(const Context& context);
@@ -42,6 +50,8 @@ class ContextScope {
   ~ContextScope();
 
  private:
+  DefaultFloatingPoint floatingPoint_;
+  CaptureMode callersMode_ = CaptureMode::Relaxed;
   bool pushed_;
 };
 

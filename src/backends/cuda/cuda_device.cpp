@@ -1,19 +1,17 @@
 #include "backends/cuda/cuda_device.hpp"
 
 #include <array>
-#include <mutex>
 
 #include "abi/ptx_entry.hpp"
-#include "backends/cuda/clock.hpp"
-#include "backends/cuda/coherence.hpp"
 #include "backends/cuda/program.hpp"
 #include "backends/cuda/stream.hpp"
+#include "support/mutex.hpp"
 
 namespace ingot::cuda {
 
 namespace {
 
-Result<hal::DeviceInfo> describe(CUdevice device) {
+Result<hal::DeviceInfo> describe(CUdevice device, const Config& config) {
   const Driver& cuda = driver();
   constexpr std::string_view kAction = "describe itself";
   std::array<char, 256> name{};
@@ -28,23 +26,24 @@ Result<hal::DeviceInfo> describe(CUdevice device) {
                 "{} has compute capability {}.{}, and Ingot needs 7.0 (Volta) or later",
                 name.data(), major, minor);
   }
-  return hal::DeviceInfo{name.data(), {abi::Architecture::Ptx, capability}, memoryBytes};
+  const uint32_t target = config.cudaTarget.value_or(capability);
+  if (target > capability) {
+    return invalid("INGOT_CUDA_TARGET is \"sm_{}\", but {} is sm_{}, and runs no later code",
+                   target, name.data(), capability);
+  }
+  return hal::DeviceInfo{name.data(), {abi::Architecture::Ptx, target}, memoryBytes};
 }
 
-// What a device needs once it is used. A context takes a good part of a second to make, and
-// hundreds of megabytes, which merely listing the devices should not cost.
-struct Services {
-  std::unique_ptr<Context> context;
-  std::unique_ptr<Coherence> coherence;
-  std::unique_ptr<Clock> clock;
-};
-
-Result<Services> startServices(CUdevice device) {
-  INGOT_LET(context, Context::retain(device));
+Result<Services*> startServices(const hal::Device& device, CUdevice handle) {
+  INGOT_LET(context, Context::retain(handle));
   const ContextScope scope(*context);
   INGOT_LET(coherence, Coherence::create(*context));
   INGOT_LET(clock, Clock::create());
-  return Services{std::move(context), std::move(coherence), std::move(clock)};
+  auto inlinePool = makeReapedPool(
+      *context, deviceSlabs(*context),
+      {.alignment = abi::kBufferAlignment, .slabBytes = 2 << 20, .idleBytes = 16 << 20});
+  return new Services{device, std::move(context), std::move(coherence), std::move(clock),
+                      std::move(inlinePool)};
 }
 
 class Device final : public hal::Device {
@@ -56,34 +55,35 @@ class Device final : public hal::Device {
   Result<std::unique_ptr<hal::Memory>> allocate(uint64_t size) override {
     INGOT_TRY(checkFits(size));
     INGOT_TRY(start());
-    const ContextScope scope(*services_.context);
-    return services_.coherence->allocate(size);
+    const ContextScope scope(*services_->context);
+    return services_->coherence->allocate(size);
   }
 
   Result<std::unique_ptr<hal::Memory>> wrap(void* host, uint64_t size) override {
     INGOT_TRY(checkFits(size));
     INGOT_TRY(start());
-    const ContextScope scope(*services_.context);
-    return services_.coherence->wrap(host, size);
+    const ContextScope scope(*services_->context);
+    return services_->coherence->wrap(host, size);
   }
 
   Result<std::unique_ptr<hal::Program>> load(std::shared_ptr<const abi::Kernel> kernel) override {
     INGOT_TRY(start());
-    return std::make_unique<Program>(*services_.context, std::move(kernel));
+    return std::make_unique<Program>(*services_->context, std::move(kernel));
   }
 
   Result<std::unique_ptr<hal::Stream>> makeStream() override {
     INGOT_TRY(start());
-    const ContextScope scope(*services_.context);
-    return cuda::makeStream(*services_.context, *services_.coherence, *services_.clock);
+    const ContextScope scope(*services_->context);
+    return cuda::makeStream(*services_);
   }
 
  private:
   Status start() {
+    INGOT_TRY(checkNotForked());
     const std::scoped_lock lock(mutex_);
-    if (services_.context) return {};
-    INGOT_LET(services, startServices(handle_));
-    services_ = std::move(services);
+    if (services_ != nullptr) return {};
+    INGOT_LET(services, startServices(*this, handle_));
+    services_ = services;
     return {};
   }
 
@@ -96,8 +96,8 @@ class Device final : public hal::Device {
   CUdevice handle_;
   hal::DeviceInfo info_;
 
-  std::mutex mutex_;
-  Services services_;
+  Mutex mutex_;
+  Services* services_ = nullptr;
 };
 
 }  // namespace
@@ -109,7 +109,7 @@ Result<unsigned> deviceCount() {
   return count;
 }
 
-Result<std::unique_ptr<hal::Device>> openDevice(unsigned ordinal) {
+Result<std::unique_ptr<hal::Device>> openDevice(unsigned ordinal, const Config& config) {
   INGOT_LET(count, deviceCount());
   if (ordinal >= count) {
     return fail(ErrorKind::NotFound, "there is no NVIDIA GPU {}: the driver reports {}", ordinal,
@@ -117,7 +117,7 @@ Result<std::unique_ptr<hal::Device>> openDevice(unsigned ordinal) {
   }
   CUdevice handle = 0;
   INGOT_TRY(check(driver().cuDeviceGet(&handle, static_cast<int>(ordinal)), "open"));
-  INGOT_LET(info, describe(handle));
+  INGOT_LET(info, describe(handle, config));
   return std::make_unique<Device>(handle, std::move(info));
 }
 

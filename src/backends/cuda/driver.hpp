@@ -28,7 +28,18 @@ using CUstream = struct CUstream_st*;
 using CUdevice = int;
 using CUdeviceptr = uint64_t;
 
-enum class CUresult : int { Success = 0, OutOfMemory = 2 };
+enum class CUresult : int {
+  Success = 0,
+  OutOfMemory = 2,
+  NotInitialized = 3,
+  NoDevice = 100,
+  NotReady = 600,
+  // These two are Ingot's own.
+  MissingFunction = -1,
+  Forked = -2,
+};
+enum class PointerAttribute : int { MemoryType = 2 };
+enum class CaptureMode : int { Relaxed = 2 };
 enum class Attribute : int {
   Multiprocessors = 16,
   ThreadsPerMultiprocessor = 39,
@@ -67,6 +78,8 @@ inline constexpr unsigned kHostRegisterDeviceMap = 2;
   X(cuCtxPushCurrent, "_v2", CUcontext)                                                         \
   X(cuCtxPopCurrent, "_v2", CUcontext*)                                                         \
   X(cuCtxGetStreamPriorityRange, "", int*, int*)                                                \
+  X(cuThreadExchangeStreamCaptureMode, "", CaptureMode*)                                        \
+  X(cuPointerGetAttributes, "", unsigned, PointerAttribute*, void**, CUdeviceptr)               \
   X(cuMemAlloc, "_v2", CUdeviceptr*, size_t)                                                    \
   X(cuMemFree, "_v2", CUdeviceptr)                                                              \
   X(cuMemHostRegister, "_v2", void*, size_t, unsigned)                                          \
@@ -83,6 +96,7 @@ inline constexpr unsigned kHostRegisterDeviceMap = 2;
     unsigned, CUstream, void**, void**)                                                         \
   X(cuStreamCreateWithPriority, "", CUstream*, unsigned, int)                                   \
   X(cuStreamDestroy, "_v2", CUstream)                                                           \
+  X(cuStreamQuery, "", CUstream)                                                                \
   X(cuStreamSynchronize, "", CUstream)                                                          \
   X(cuStreamWaitEvent, "", CUstream, CUevent, unsigned)                                         \
   X(cuGraphCreate, "", CUgraph*, unsigned)                                                      \
@@ -95,6 +109,7 @@ inline constexpr unsigned kHostRegisterDeviceMap = 2;
   X(cuEventCreate, "", CUevent*, unsigned)                                                      \
   X(cuEventDestroy, "_v2", CUevent)                                                             \
   X(cuEventRecord, "", CUevent, CUstream)                                                       \
+  X(cuEventQuery, "", CUevent)                                                                  \
   X(cuEventSynchronize, "", CUevent)                                                            \
   X(cuEventElapsedTime, "", float*, CUevent, CUevent)
 
@@ -105,8 +120,13 @@ struct Driver {
 #undef INGOT_CUDA_DECLARE
 };
 
-// Opens and initialises the driver on the first call. Fails, saying why, if it is not usable.
+// Opens and initialises the driver on the first call. Fails, saying why, if it is not usable. The
+// error is NotFound only if there is no driver, or it has no GPU.
 Status loadDriver();
+
+// CUDA does not survive fork. In a child of a process that had loaded the driver, this fails, and
+// so does every function of `driver()`, without entering the driver.
+Status checkNotForked();
 
 // Only after loadDriver has succeeded.
 const Driver& driver();

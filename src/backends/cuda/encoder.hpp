@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "backends/cuda/context.hpp"
+#include "backends/cuda/event_pool.hpp"
 #include "hal/commands.hpp"
 
 namespace ingot::cuda {
@@ -11,7 +11,7 @@ namespace ingot::cuda {
 class Encoder {
  public:
   Encoder(const Context& context, CUstream stream, CUdeviceptr inlineData,
-          std::span<const EventHandle> timestamps)
+          std::span<const EventPool::Event> timestamps)
       : context_(context), stream_(stream), inlineData_(inlineData), timestamps_(timestamps) {}
 
   Status operator()(const hal::Dispatch& dispatch) const;
@@ -25,7 +25,7 @@ class Encoder {
   const Context& context_;
   CUstream stream_;
   CUdeviceptr inlineData_;
-  std::span<const EventHandle> timestamps_;
+  std::span<const EventPool::Event> timestamps_;
 };
 
 }  // namespace ingot::cuda

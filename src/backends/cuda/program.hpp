@@ -3,11 +3,11 @@
 #include <atomic>
 #include <map>
 #include <memory>
-#include <mutex>
 
 #include "abi/kernel.hpp"
 #include "backends/cuda/context.hpp"
 #include "hal/device.hpp"
+#include "support/mutex.hpp"
 
 namespace ingot::cuda {
 
@@ -36,7 +36,7 @@ class Program final : public hal::Program {
   static inline std::atomic<uint64_t> nextSerial_;
   uint64_t serial_ = nextSerial_++;
 
-  std::mutex mutex_;
+  Mutex mutex_;
   std::map<abi::Variant, Code> variants_;
 };
 

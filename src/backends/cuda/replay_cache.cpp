@@ -21,7 +21,8 @@ constexpr size_t kMaxEntries = 32;
 // Making a graph costs as much as several runs save.
 constexpr uint64_t kSightingsToRecord = 3;
 
-// Covers all that goes into a graph. Lists that are profiled, or that copy or fill, have none.
+// Covers all that goes into a graph. Lists that are profiled, or that copy, fill or may trap, have
+// none.
 std::optional<std::array<uint64_t, 2>> fingerprintOf(const hal::CommandList& list) {
   if (list.commands.size() < kMinDispatches) return std::nullopt;
   XXH3_state_t state;
@@ -34,7 +35,8 @@ std::optional<std::array<uint64_t, 2>> fingerprintOf(const hal::CommandList& lis
   for (const hal::Command& command : list.commands) {
     if (std::holds_alternative<hal::Barrier>(command)) continue;
     const auto* dispatch = std::get_if<hal::Dispatch>(&command);
-    if (dispatch == nullptr || dispatch->labels != nullptr || ++dispatches > kMaxDispatches)
+    if (dispatch == nullptr || dispatch->labels != nullptr || dispatch->launch.fault != 0 ||
+        ++dispatches > kMaxDispatches)
       return std::nullopt;
     static_assert(std::has_unique_object_representations_v<abi::Launch>);
     add(std::array<uint64_t, 3>{static_cast<Program*>(dispatch->program)->serial(),

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <mutex>
 #include <set>
 #include <tuple>
 #include <vector>
@@ -12,17 +11,16 @@
 #include "backends/cuda/launches.hpp"
 #include "backends/cuda/program.hpp"
 #include "backends/cuda/replay_cache.hpp"
-#include "backends/cuda/slabs.hpp"
+#include "backends/cuda/waiting.hpp"
 #include "support/clock.hpp"
 
 namespace ingot::cuda {
 
 namespace {
 
-constexpr std::string_view kRunning = "run a command buffer";
+using Event = EventPool::Event;
 
-constexpr Pool::Options kInlinePoolOptions{
-    .alignment = abi::kBufferAlignment, .slabBytes = 2 << 20, .idleBytes = 16 << 20};
+constexpr std::string_view kRunning = "run a command buffer";
 
 // The driver does not say which kernel faulted.
 std::string describeRunning(const hal::CommandList& list) {
@@ -36,173 +34,248 @@ std::string describeRunning(const hal::CommandList& list) {
                      fmt::join(kernels, ", "));
 }
 
-// A list that the device has been given.
-struct InFlight {
-  const hal::CommandList& list;
-  uint32_t granule;
-  std::shared_ptr<const Replay> replay;
-  Block inlineData;  // Unless the replay has it, or there is none.
-  uint64_t submitTime = 0;
-  EventHandle start;
-  EventHandle end;
-  EventHandle beforeUpload;  // Null unless the list asks, and has anything to wait for.
-  std::vector<EventHandle> timestamps;
+bool isWork(const hal::Command& command) {
+  return !std::holds_alternative<hal::Barrier>(command) &&
+         !std::holds_alternative<hal::Timestamp>(command);
+}
+
+CUdeviceptr faultOf(const hal::Command& command) {
+  const auto* dispatch = std::get_if<hal::Dispatch>(&command);
+  return dispatch != nullptr ? dispatch->launch.fault : 0;
+}
+
+struct EventMarker final : hal::Marker {
+  Event event;
 };
 
 class Stream final : public hal::Stream {
  public:
-  Stream(const Context& context, Coherence& coherence, Clock& clock, StreamHandle handle)
-      : context_(context),
-        coherence_(coherence),
-        clock_(clock),
-        handle_(std::move(handle)),
-        inlinePool_(deviceSlabs(context), kInlinePoolOptions),
-        replays_(context, inlinePool_) {}
+  Stream(Services& services, StreamHandle handle)
+      : services(services),
+        handle(std::move(handle)),
+        replays(*services.context, *services.inlinePool) {}
 
-  Result<std::unique_ptr<hal::Submission>> submit(const hal::CommandList& list) override;
-  void setName(const std::string& name) override { nameStream(handle_.get(), name); }
+  Result<std::unique_ptr<hal::Submission>> submit(const hal::CommandList& list,
+                                                  std::span<const hal::TimePoint> waits,
+                                                  std::span<const hal::TimePoint> signals) override;
+  void setName(const std::string& name) override { nameStream(handle.get(), name); }
 
-  Result<hal::Timing> finish(InFlight& work) {
-    const ContextScope scope(context_);
-    if (const CUresult result = driver().cuEventSynchronize(work.end.get());
-        result != CUresult::Success)
-      INGOT_TRY(check(result, describeRunning(work.list)));
-    INGOT_LET(timing, timingOf(work));
+  Status record(const Event& event) const {
+    return check(driver().cuEventRecord(event.get(), handle.get()), kRunning);
+  }
+
+  Services& services;
+  const StreamHandle handle;
+  ReplayCache replays;
+  std::atomic<unsigned> submissions = 0;
+  uint64_t seenVersion = 0;  // This belongs to the thread that enqueues,
+  uint64_t lastEnd = 0;      // and this to the one that waits.
+};
+
+// An empty list only carries waits and signals, which leave nothing for the host to wait for.
+class EmptySubmission final : public hal::Submission {
+ public:
+  Result<hal::Timing> wait() override { return hal::Timing{}; }
+};
+
+class Submission final : public hal::Submission {
+ public:
+  Submission(Stream& stream, const hal::CommandList& list)
+      : stream_(stream), services_(stream.services), list_(list) {
+    ++stream_.submissions;
+    services_.context->reaper().beginWork();
+  }
+
+  ~Submission() override {
+    --stream_.submissions;
+    services_.context->reaper().endWork();
+  }
+
+  // Enqueues as much as can go without the host.
+  Status submit() {
+    aliasedBuffers_ = services_.coherence->countAliased(list_);
+    if (aliasedBuffers_ == 0) replay_ = stream_.replays.find(list_);
+    // This compiles the kernels, which takes long and so must come before the list's time starts.
+    INGOT_LET(granule, replay_ ? replay_->storeGranule : storeGranuleOf(list_));
+    granule_ = granule;
+    INGOT_TRY(uploadInlineData());
+    timestamps_.resize(list_.timestampCount);
+    for (Event* event : {&start_, &end_->event}) INGOT_TRY(services_.events.take(*event));
+    for (Event& event : timestamps_) INGOT_TRY(services_.events.take(event));
+    return aliasedBuffers_ == 0 ? begin() : Status();
+  }
+
+  bool takesFollowers() const override { return next_ == list_.commands.size(); }
+  std::shared_ptr<const hal::Marker> end() const { return end_; }
+
+  Result<hal::Timing> wait() override {
+    const ContextScope scope(*services_.context);
+    if (aliasedBuffers_ != 0) INGOT_TRY(begin());
+    INGOT_TRY(awaitStretch());
+    while (next_ != list_.commands.size()) {
+      INGOT_TRY(checkFault(faultOf(list_.commands[next_ - 1])));
+      if (aliasedBuffers_ > 1) {
+        INGOT_TRY(services_.coherence->writeBack(list_, granule_, end_->event.get()));
+        INGOT_TRY(upload());
+      }
+      INGOT_TRY(enqueueStretch());
+      INGOT_TRY(awaitStretch());
+    }
+    INGOT_LET(timing, measure());
     const uint64_t before = hostNanoseconds();
-    INGOT_LET(wroteBack, coherence_.writeBack(work.list, work.granule, work.end.get()));
-    if (wroteBack && work.list.isTimed) timing.writeBack = {before, hostNanoseconds()};
-
-    for (EventHandle* event : {&work.start, &work.end, &work.beforeUpload}) recycle(*event);
-    for (EventHandle& event : work.timestamps) recycle(event);
+    INGOT_LET(wroteBack, services_.coherence->writeBack(list_, granule_, start_.get()));
+    if (wroteBack && list_.isTimed) timing.writeBack = {before, hostNanoseconds()};
     return std::move(timing);
   }
 
  private:
-  Result<hal::Timing> timingOf(const InFlight& work) {
-    CUevent first = work.beforeUpload ? work.beforeUpload.get() : work.start.get();
-    INGOT_LET(whole, clock_.between(first, work.end.get()));
-    // The clock's own error must not make a list seem to overlap the last, or precede its commit.
-    const uint64_t origin = std::max({whole.start, lastEnd_, work.submitTime});
-    lastEnd_ = origin + (whole.end - whole.start);
+  CUstream handle() const { return stream_.handle.get(); }
 
-    hal::Timing timing{.execution = {origin, lastEnd_}};
-    if (work.beforeUpload) {
-      INGOT_LET(wait, nanosecondsBetween(first, work.start.get()));
+  Status uploadInlineData() {
+    const std::vector<std::byte>& data = list_.inlineData;
+    if (data.empty()) return {};
+    if (!replay_) {
+      INGOT_LET(block, services_.inlinePool->allocate(data.size() + abi::kBufferPadding));
+      inlineData_ = std::move(block);
+    }
+    const Block& block = replay_ ? replay_->inlineData : inlineData_;
+    return check(driver().cuMemcpyHtoDAsync(block.address(), data.data(), data.size(), handle()),
+                 "read a command buffer's bytes");
+  }
+
+  Result<bool> upload() {
+    return services_.coherence->upload(list_, granule_, handle(), stream_.seenVersion);
+  }
+
+  Status begin() {
+    beginTime_ = hostNanoseconds();
+    if (list_.isTimed) {
+      INGOT_TRY(services_.events.take(beforeUpload_));
+      INGOT_TRY(stream_.record(beforeUpload_));
+    }
+    INGOT_LET(waits, upload());
+    if (!waits) beforeUpload_.reset();
+    return enqueueStretch();
+  }
+
+  Status enqueueStretch() {
+    const Status enqueued = enqueueCommands().and_then([&] {
+      const CUresult result = driver().cuEventRecord(end_->event.get(), handle());
+      return result == CUresult::Success ? Status() : check(result, describeRunning(list_));
+    });
+    if (enqueued) return {};
+    // Some commands may be running. They must end before their memory goes, and what they wrote
+    // must not surface later, over newer writes by the host.
+    awaitStream(handle());
+    std::ignore = services_.coherence->writeBack(list_, granule_, start_.get());
+    return enqueued;
+  }
+
+  Status enqueueCommands() {
+    const std::span<const hal::Command> commands = list_.commands;
+    if (next_ == 0) INGOT_TRY(stream_.record(start_));
+    if (replay_) {
+      next_ = commands.size();
+      return check(driver().cuGraphLaunch(replay_->graph.get(), handle()), kRunning);
+    }
+    const Encoder encoder(*services_.context, handle(), inlineData_.address(), timestamps_);
+    while (next_ != commands.size()) {
+      const hal::Command& command = commands[next_++];
+      if (hasFaulted_ && isWork(command)) continue;
+      INGOT_TRY(std::visit(encoder, command));
+      const bool needsHost = faultOf(command) != 0 || (aliasedBuffers_ > 1 && isWork(command));
+      if (needsHost && std::ranges::any_of(commands.subspan(next_), isWork)) break;
+    }
+    return {};
+  }
+
+  Status awaitStretch() {
+    const CUresult result =
+        awaitEvent(end_->event.get(), stream_.submissions > 1 ? Urgency::Low : Urgency::High);
+    return result == CUresult::Success ? Status() : check(result, describeRunning(list_));
+  }
+
+  Status checkFault(CUdeviceptr address) {
+    if (address == 0) return {};
+    abi::Fault fault{};
+    INGOT_TRY(check(driver().cuMemcpyDtoHAsync(&fault, address, sizeof fault, handle()), kRunning));
+    INGOT_TRY(check(awaitStream(handle()), kRunning));
+    hasFaulted_ = fault != abi::Fault::None;
+    return {};
+  }
+
+  Result<hal::Timing> measure() {
+    CUevent first = beforeUpload_ ? beforeUpload_.get() : start_.get();
+    INGOT_LET(whole, services_.clock->between(first, end_->event.get()));
+    // The clock's own error must not make a list seem to overlap the last, or precede its commit.
+    const uint64_t origin = std::max({whole.start, stream_.lastEnd, beginTime_});
+    stream_.lastEnd = origin + (whole.end - whole.start);
+
+    hal::Timing timing{.execution = {origin, stream_.lastEnd}};
+    if (beforeUpload_) {
+      INGOT_LET(wait, nanosecondsBetween(first, start_.get()));
       timing.execution.start += wait;
       timing.upload = {origin, timing.execution.start};
     }
-    for (const EventHandle& event : work.timestamps) {
+    for (const Event& event : timestamps_) {
       INGOT_LET(elapsed, nanosecondsBetween(first, event.get()));
       timing.timestamps.push_back(origin + elapsed);
     }
     return timing;
   }
 
-  Status takeEvent(EventHandle& event) {
-    if (const std::scoped_lock lock(mutex_); !spareEvents_.empty()) {
-      event = std::move(spareEvents_.back());
-      spareEvents_.pop_back();
-      return {};
-    }
-    INGOT_LET(created, createEvent(EventUse::Timing, "timestamp"));
-    event = std::move(created);
-    return {};
-  }
-
-  void recycle(EventHandle& event) {
-    if (!event) return;
-    const std::scoped_lock lock(mutex_);
-    spareEvents_.push_back(std::move(event));
-  }
-
-  Status uploadInlineData(InFlight& work) {
-    const std::vector<std::byte>& data = work.list.inlineData;
-    if (data.empty()) return {};
-    if (!work.replay) {
-      INGOT_LET(block, inlinePool_.allocate(data.size() + abi::kBufferPadding));
-      work.inlineData = std::move(block);
-    }
-    const Block& block = work.replay ? work.replay->inlineData : work.inlineData;
-    return check(
-        driver().cuMemcpyHtoDAsync(block.address(), data.data(), data.size(), handle_.get()),
-        "read a command buffer's bytes");
-  }
-
-  Status upload(InFlight& work) {
-    if (work.list.isTimed) {
-      INGOT_TRY(takeEvent(work.beforeUpload));
-      INGOT_TRY(check(driver().cuEventRecord(work.beforeUpload.get(), handle_.get()), kRunning));
-    }
-    INGOT_LET(waits, coherence_.upload(work.list, work.granule, handle_.get(), seenVersion_));
-    if (!waits) recycle(work.beforeUpload);
-    return {};
-  }
-
-  Status enqueue(const InFlight& work) {
-    INGOT_TRY(check(driver().cuEventRecord(work.start.get(), handle_.get()), kRunning));
-    if (work.replay) {
-      INGOT_TRY(check(driver().cuGraphLaunch(work.replay->graph.get(), handle_.get()), kRunning));
-    } else {
-      const Encoder encoder(context_, handle_.get(), work.inlineData.address(), work.timestamps);
-      for (const hal::Command& command : work.list.commands)
-        INGOT_TRY(std::visit(encoder, command));
-    }
-    const CUresult result = driver().cuEventRecord(work.end.get(), handle_.get());
-    return result == CUresult::Success ? Status() : check(result, describeRunning(work.list));
-  }
-
-  const Context& context_;
-  Coherence& coherence_;
-  Clock& clock_;
-  StreamHandle handle_;
-  Pool inlinePool_;
-  ReplayCache replays_;
-  uint64_t seenVersion_ = 0;  // For submit.
-  uint64_t lastEnd_ = 0;      // For finish.
-
-  std::mutex mutex_;
-  std::vector<EventHandle> spareEvents_;
-};
-
-class Submission final : public hal::Submission {
- public:
-  Submission(Stream& stream, InFlight work) : stream_(stream), work_(std::move(work)) {}
-  Result<hal::Timing> wait() override { return stream_.finish(work_); }
-
- private:
   Stream& stream_;
-  InFlight work_;
+  Services& services_;
+  const hal::CommandList& list_;
+  size_t aliasedBuffers_ = 0;
+  uint32_t granule_ = 1;
+  std::shared_ptr<const Replay> replay_;
+  Block inlineData_;  // It is unused if the replay has the data, or there is none.
+  size_t next_ = 0;   // The first command that is not enqueued yet.
+  bool hasFaulted_ = false;
+
+  uint64_t beginTime_ = 0;
+  Event beforeUpload_;  // It is null unless the list is timed, and has an upload to wait for.
+  Event start_;
+  const std::shared_ptr<EventMarker> end_ = std::make_shared<EventMarker>();
+  std::vector<Event> timestamps_;
 };
 
-Result<std::unique_ptr<hal::Submission>> Stream::submit(const hal::CommandList& list) {
-  const ContextScope scope(context_);
-  std::shared_ptr<const Replay> replay = replays_.find(list);
-  // This compiles the kernels, which takes long and so must come before the list's time starts.
-  INGOT_LET(granule, replay ? replay->storeGranule : storeGranuleOf(list));
-  InFlight work{list, granule, std::move(replay)};
-  INGOT_TRY(uploadInlineData(work));
-  work.timestamps.resize(list.timestampCount);
-  for (EventHandle* event : {&work.start, &work.end}) INGOT_TRY(takeEvent(*event));
-  for (EventHandle& event : work.timestamps) INGOT_TRY(takeEvent(event));
-
-  work.submitTime = hostNanoseconds();
-  INGOT_TRY(upload(work));
-  if (const Status enqueued = enqueue(work); !enqueued) {
-    // Some commands may be running. They must end before their memory goes, and what they wrote
-    // must not surface later, over newer writes by the host.
-    driver().cuStreamSynchronize(handle_.get());
-    std::ignore = coherence_.writeBack(list, granule, work.end.get());
-    return tl::unexpected(enqueued.error());
+Result<std::unique_ptr<hal::Submission>> Stream::submit(const hal::CommandList& list,
+                                                        std::span<const hal::TimePoint> waits,
+                                                        std::span<const hal::TimePoint> signals) {
+  INGOT_TRY(checkNotForked());
+  const ContextScope scope(*services.context);
+  for (const auto& [semaphore, value] : waits) {
+    const auto marker = semaphore->markerFor(value, services.device);
+    if (!marker) continue;
+    CUevent event = static_cast<const EventMarker&>(*marker).event.get();
+    INGOT_TRY(check(driver().cuStreamWaitEvent(handle.get(), event, 0), kRunning));
   }
-  return std::make_unique<Submission>(*this, std::move(work));
+  const auto promise = [&](const std::shared_ptr<const hal::Marker>& end) {
+    for (const auto& [semaphore, value] : signals) semaphore->promise(value, services.device, end);
+  };
+
+  if (!list.commands.empty()) {
+    auto submission = std::make_unique<Submission>(*this, list);
+    INGOT_TRY(submission->submit());
+    if (!signals.empty() && submission->takesFollowers()) promise(submission->end());
+    return submission;
+  }
+  if (!signals.empty()) {
+    const auto marker = std::make_shared<EventMarker>();
+    INGOT_TRY(services.events.take(marker->event));
+    INGOT_TRY(record(marker->event));
+    promise(marker);
+  }
+  return std::make_unique<EmptySubmission>();
 }
 
 }  // namespace
 
-Result<std::unique_ptr<hal::Stream>> makeStream(const Context& context, Coherence& coherence,
-                                                Clock& clock) {
+Result<std::unique_ptr<hal::Stream>> makeStream(Services& services) {
   INGOT_LET(handle, createStream(Priority::Normal, "queue"));
-  return std::make_unique<Stream>(context, coherence, clock, std::move(handle));
+  return std::make_unique<Stream>(services, std::move(handle));
 }
 
 }  // namespace ingot::cuda

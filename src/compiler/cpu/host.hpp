@@ -2,6 +2,7 @@
 #pragma once
 
 #include <llvm/IR/Module.h>
+#include <llvm/Support/CodeGen.h>
 
 #include <memory>
 
@@ -10,8 +11,9 @@
 namespace ingot::compiler {
 
 // Both take a prepared module: see passes/prepare.hpp.
-Result<abi::Image> generateVectorCode(llvm::Module& module, const abi::Variant& variant);
-Result<abi::Image> generateReferenceCode(llvm::Module& module);
+Result<abi::Image> generateVectorCode(llvm::Module& module, const abi::Variant& variant,
+                                      llvm::CodeGenFileType form);
+Result<abi::Image> generateReferenceCode(llvm::Module& module, llvm::CodeGenFileType form);
 
 Result<std::unique_ptr<abi::HostCode>> linkIntoHost(const abi::Image& image);
 

@@ -80,7 +80,8 @@ Result<std::unique_ptr<TargetMachine>> retargetToHost(Module& module, CodeGenOpt
   return std::move(*machine);
 }
 
-Result<abi::Image> emitHostImage(Function& entry, TargetMachine& machine, uint64_t scratchBytes) {
+Result<abi::Image> emitHostImage(Function& entry, TargetMachine& machine, uint64_t scratchBytes,
+                                 CodeGenFileType form) {
   Module& module = *entry.getParent();
   entry.setName("ingot_entry");
   entry.setLinkage(GlobalValue::ExternalLinkage);
@@ -90,8 +91,8 @@ Result<abi::Image> emitHostImage(Function& entry, TargetMachine& machine, uint64
   entry.addFnAttr("probe-stack", "inline-asm");
   dump(module, "host");
   INGOT_TRY(verify(module, "lowering for the CPU"));
-  INGOT_LET(code, emitCode(module, machine, CodeGenFileType::ObjectFile));
-  dump(module, "host.o", code);
+  INGOT_LET(code, emitCode(module, machine, form));
+  if (form == CodeGenFileType::ObjectFile) dump(module, "host.o", code);
   return abi::Image{std::move(code), entry.getName().str(), scratchBytes};
 }
 

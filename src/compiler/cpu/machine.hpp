@@ -13,8 +13,8 @@ namespace ingot::compiler {
 Result<std::unique_ptr<llvm::TargetMachine>> retargetToHost(llvm::Module& module,
                                                             llvm::CodeGenOptLevel level);
 
-// Generates the object file, whose one external symbol is `entry`.
+// Generates the object file or its assembly text, whose one external symbol is `entry`.
 Result<abi::Image> emitHostImage(llvm::Function& entry, llvm::TargetMachine& machine,
-                                 uint64_t scratchBytes);
+                                 uint64_t scratchBytes, llvm::CodeGenFileType form);
 
 }  // namespace ingot::compiler

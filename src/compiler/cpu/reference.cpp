@@ -10,9 +10,9 @@
 #include "compiler/cpu/inputs.hpp"
 #include "compiler/cpu/machine.hpp"
 #include "compiler/cpu/scalar/bfloat.hpp"
-#include "compiler/cpu/scalar/division.hpp"
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/ir/pass_runner.hpp"
+#include "compiler/passes/division.hpp"
 #include "compiler/passes/private_arrays.hpp"
 
 namespace ingot::compiler {
@@ -144,7 +144,7 @@ uint64_t stackBound(const Function& kernel) {
 
 }  // namespace
 
-Result<abi::Image> generateReferenceCode(Module& module) {
+Result<abi::Image> generateReferenceCode(Module& module, CodeGenFileType form) {
   INGOT_LET(machine, retargetToHost(module, CodeGenOptLevel::None));
   Function& kernel = *lowerInputs(module, {}, {PointerType::getUnqual(module.getContext())});
   Value* thread = kernel.getArg(kInputCount);
@@ -160,7 +160,7 @@ Result<abi::Image> generateReferenceCode(Module& module) {
   lowerOp(kernel, Op::Lane, [&](IRBuilder<>& builder, CallInst&) {
     return loadField(builder, builder.getInt32Ty(), thread, offsetof(ReferenceThread, lane));
   });
-  return emitHostImage(kernel, *machine, stackBound(kernel));
+  return emitHostImage(kernel, *machine, stackBound(kernel), form);
 }
 
 }  // namespace ingot::compiler

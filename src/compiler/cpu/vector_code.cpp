@@ -5,13 +5,13 @@
 #include "compiler/cpu/machine.hpp"
 #include "compiler/cpu/scalar/bfloat.hpp"
 #include "compiler/cpu/scalar/bulk_memory.hpp"
-#include "compiler/cpu/scalar/division.hpp"
 #include "compiler/cpu/scalar/inductions.hpp"
 #include "compiler/cpu/scalar/private_memory.hpp"
 #include "compiler/cpu/scalar/unroll_hints.hpp"
 #include "compiler/cpu/vector/vectorize.hpp"
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/ir/pass_runner.hpp"
+#include "compiler/passes/division.hpp"
 #include "compiler/passes/private_arrays.hpp"
 
 namespace ingot::compiler {
@@ -58,7 +58,8 @@ Value* existingLanes(IRBuilderBase& builder, Function& function, const abi::Vari
 
 }  // namespace
 
-Result<abi::Image> generateVectorCode(Module& module, const abi::Variant& variant) {
+Result<abi::Image> generateVectorCode(Module& module, const abi::Variant& variant,
+                                      CodeGenFileType form) {
   INGOT_LET(machine, retargetToHost(module, CodeGenOptLevel::Default));
   const auto run = [&](StringRef passes) { runPasses(module, passes, machine.get()); };
 
@@ -88,7 +89,7 @@ Result<abi::Image> generateVectorCode(Module& module, const abi::Variant& varian
 
   const GroupLoop loop = buildGroupLoop(suspendAtBarriers(*simdGroup), privateBytes, variant);
   run(kOptimizeGroup);
-  return emitHostImage(*loop.entry, *machine, loop.scratchBytes);
+  return emitHostImage(*loop.entry, *machine, loop.scratchBytes, form);
 }
 
 }  // namespace ingot::compiler

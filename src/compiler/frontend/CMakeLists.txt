@@ -15,6 +15,12 @@ string(REGEX REPLACE "\"[ \n]+\"" "" hooks "${hooks}")
 string(REGEX MATCHALL "_ZN[A-Za-z0-9_]+" hooks "${hooks}")
 list(TRANSFORM hooks REPLACE ".+" "LINKER:--wrap=\\0,--undefined=__wrap_\\0")
 
+# GNU ld and gold redirect only the calls that cross from one object file to another, and lld all
+# of them. So whatever holds the hooks is linked by LLVM's lld, whichever linker a build has chosen.
+find_program(INGOT_LLD ld.lld PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
+cmake_path(GET INGOT_LLD PARENT_PATH lld_folder)
+list(APPEND hooks -B${lld_folder} -fuse-ld=lld)
+
 # Clang made to speak MSL: all that it takes to parse the standard library.
 file(GLOB sources CONFIGURE_DEPENDS clang/*.cpp sema/*.cpp tokens/*.cpp)
 file(GLOB_RECURSE stdlib_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/stdlib/*)

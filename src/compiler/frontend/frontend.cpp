@@ -1,25 +1,23 @@
 #include "compiler/frontend/frontend.hpp"
 
 #include <llvm/ADT/StringMap.h>
-#include <llvm/Support/thread.h>
 
 #include "compiler/frontend/emit/generate.hpp"
 #include "compiler/frontend/prebuilt/embedded.hpp"
 #include "compiler/frontend/preprocess.hpp"
 #include "compiler/frontend/source_limits.hpp"
+#include "compiler/ir/isolated.hpp"
 
 namespace ingot::compiler {
 namespace {
 
-// The caller's own stack may be small.
-template <class Work>
-auto onCompilerStack(Work work) {
-  decltype(work()) result;
-  llvm::thread(std::optional(kCompilerStackBytes), [&] { result = work(); }).join();
-  return result;
-}
-
 class ParsedSource : public TranslationUnit {
+  // The next request after a crash parses the source again.
+  template <class Work>
+  auto inSession(Work work) {
+    return isolated(options_.name, work, [&] { std::ignore = session_.release(); });
+  }
+
  public:
   ParsedSource(std::string_view source, abi::SourceOptions options)
       : source_(source), options_(std::move(options)) {}
@@ -42,7 +40,7 @@ class ParsedSource : public TranslationUnit {
     if (const auto known = failures_.find(name); known != failures_.end()) {
       return tl::unexpected(known->second);
     }
-    auto result = onCompilerStack([&] { return generate(name); });
+    auto result = inSession([&] { return generate(name); });
     if (!result && result.error().kind != ErrorKind::NotFound) {
       // Clang reports a broken template only once, and then takes its remains for granted.
       session_.reset();
@@ -52,7 +50,7 @@ class ParsedSource : public TranslationUnit {
   }
 
   Result<abi::NeutralCode> emitDefinitions() override {
-    auto result = onCompilerStack([&]() -> Result<abi::NeutralCode> {
+    auto result = inSession([&]() -> Result<abi::NeutralCode> {
       if (!session_) INGOT_TRY(startSession());
       return generateDefinitions(*session_);
     });
@@ -100,14 +98,15 @@ Result<std::unique_ptr<TranslationUnit>> parse(std::string_view source,
                 options.name, source.size(), kMaxSourceBytes);
   }
   auto unit = std::make_unique<ParsedSource>(source, options);
-  INGOT_TRY(onCompilerStack([&] { return unit->load(); }));
+  INGOT_TRY(
+      isolated(options.name, [&] { return unit->load(); }, [&] { std::ignore = unit.release(); }));
   return unit;
 }
 
 Result<abi::PreprocessedSource> preprocess(std::string_view source,
                                            const abi::SourceOptions& options,
                                            const abi::PreprocessOptions& output) {
-  return onCompilerStack([&] { return preprocessHere(source, options, output); });
+  return isolated(options.name, [&] { return preprocessHere(source, options, output); });
 }
 
 }  // namespace ingot::compiler

@@ -18,7 +18,4 @@ inline constexpr size_t kMaxInstantiations = size_t{1} << 18;
 // and braced-list elements that have ended before that point.
 inline constexpr size_t kMaxNestedTokens = 32768;
 
-// Only the pages that are touched cost memory.
-inline constexpr unsigned kCompilerStackBytes = 512U << 20;
-
 }  // namespace ingot::compiler

@@ -9,7 +9,7 @@
 #include <llvm/Transforms/Scalar/InferAddressSpaces.h>
 
 #include "compiler/ir/intrinsics.hpp"
-#include "support/settings.hpp"
+#include "support/config.hpp"
 
 namespace ingot::compiler {
 
@@ -44,12 +44,12 @@ TargetLibraryInfoImpl noLibrary(const Module& module) {
 }
 
 void dumpTo(const Module& module, const Twine& suffix, function_ref<void(raw_ostream&)> write) {
-  const auto folder = setting("INGOT_DUMP_DIR");
-  if (!folder) return;
+  const std::string& folder = Config::initial().dumpFolder;
+  if (folder.empty()) return;
   std::string name = module.getModuleIdentifier();
   std::ranges::replace(name, '/', '_');
   llvm::Error error =
-      writeToOutput(fmt::format("{}/{}.{}", *folder, name, suffix.str()), [&](raw_ostream& file) {
+      writeToOutput(fmt::format("{}/{}.{}", folder, name, suffix.str()), [&](raw_ostream& file) {
         write(file);
         return llvm::Error::success();
       });

@@ -30,8 +30,20 @@ using namespace llvm;
 
 namespace {
 
-// Those of PTX 8.0, newest first. A driver compiles such code for any later GPU too.
-constexpr std::array<uint32_t, 6> kArchitectures{90, 89, 86, 80, 75, abi::kMinComputeCapability};
+struct Generation {
+  uint32_t capability;
+  const char* features;  // The oldest PTX that serves, so that the oldest drivers do.
+};
+
+// The newest come first. A driver compiles a generation's code for any later GPU too.
+constexpr auto kGenerations = std::to_array<Generation>({{120, "+ptx87"},
+                                                         {100, "+ptx86"},
+                                                         {90, "+ptx80"},
+                                                         {89, "+ptx80"},
+                                                         {86, "+ptx80"},
+                                                         {80, "+ptx80"},
+                                                         {75, "+ptx80"},
+                                                         {abi::kMinComputeCapability, "+ptx80"}});
 
 Result<std::unique_ptr<TargetMachine>> makeMachine(const Triple& triple, uint32_t capability) {
   static std::once_flag initialised;
@@ -41,18 +53,18 @@ Result<std::unique_ptr<TargetMachine>> makeMachine(const Triple& triple, uint32_
     LLVMInitializeNVPTXTargetMC();
     LLVMInitializeNVPTXAsmPrinter();
   });
-  const auto* architecture =
-      find_if(kArchitectures, [&](uint32_t known) { return known <= capability; });
-  if (architecture == kArchitectures.end()) {
+  const auto* generation = find_if(
+      kGenerations, [&](const Generation& known) { return known.capability <= capability; });
+  if (generation == kGenerations.end()) {
     return fail(ErrorKind::Unsupported, "cannot compile for sm_{}: the oldest target is sm_{}",
                 capability, abi::kMinComputeCapability);
   }
   std::string error;
   const llvm::Target* target = TargetRegistry::lookupTarget(triple, error);
   if (target == nullptr) return fail(ErrorKind::Internal, "internal error: {}", error);
-  return std::unique_ptr<TargetMachine>(
-      target->createTargetMachine(triple, fmt::format("sm_{}", *architecture), "+ptx80", {},
-                                  std::nullopt, std::nullopt, CodeGenOptLevel::Aggressive));
+  return std::unique_ptr<TargetMachine>(target->createTargetMachine(
+      triple, fmt::format("sm_{}", generation->capability), generation->features, {}, std::nullopt,
+      std::nullopt, CodeGenOptLevel::Aggressive));
 }
 
 void optimise(Function& entry, nvptx::LaneOrder order, TargetMachine& machine) {
@@ -74,6 +86,7 @@ void optimise(Function& entry, nvptx::LaneOrder order, TargetMachine& machine) {
   nvptx::multiplyByShuffles(entry, order);
   confinePrivateArrays(entry);
   nvptx::widenCopies(entry);
+  nvptx::divideOverFullRange(entry);
 }
 
 }  // namespace

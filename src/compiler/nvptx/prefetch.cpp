@@ -4,7 +4,7 @@
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "compiler/ir/intrinsics.hpp"
@@ -124,6 +124,17 @@ Value* repeatFor(Value* laterGroup, Value* value, IRBuilder<>& builder, Changes&
   return built[value] = builder.Insert(copy);
 }
 
+// Every generation has the instruction, but LLVM's intrinsic for it demands sm_90.
+void emitPrefetch(IRBuilder<>& builder, Value* address) {
+  auto* type = FunctionType::get(builder.getVoidTy(), {builder.getInt64Ty()}, false);
+  CallInst* call = builder.CreateCall(
+      InlineAsm::get(type, "prefetch.global.L2 [$0];", "l", /*hasSideEffects=*/true),
+      builder.CreatePtrToInt(address, builder.getInt64Ty()));
+  call->setOnlyAccessesInaccessibleMemory();
+  call->setDoesNotThrow();
+  call->addFnAttr(Attribute::WillReturn);
+}
+
 void prefetchAt(const Site& site, Value* distance, Changes& changes) {
   Instruction* next = site.loads.back()->getNextNode();
   IRBuilder<> builder(next);
@@ -149,7 +160,7 @@ void prefetchAt(const Site& site, Value* distance, Changes& changes) {
   SmallPtrSet<const Value*, 4> bases;
   for (LoadInst* load : site.loads) {
     if (!bases.insert(load->getPointerOperand()->stripInBoundsConstantOffsets()).second) continue;
-    builder.CreateIntrinsic(Intrinsic::nvvm_prefetch_global_L2, {later(load->getPointerOperand())});
+    emitPrefetch(builder, later(load->getPointerOperand()));
   }
 }
 

@@ -36,6 +36,20 @@ void lowerSpecialFunctions(Function& kernel) {
   }
 }
 
+void divideOverFullRange(Function& kernel) {
+  for (Instruction& division : make_early_inc_range(instructions(kernel))) {
+    if (division.getOpcode() != Instruction::FDiv || !division.hasApproxFunc()) continue;
+    // A reciprocal has an instruction of its own, which covers the range.
+    const auto* dividend = dyn_cast<ConstantFP>(division.getOperand(0));
+    if (dividend != nullptr && dividend->isExactlyValue(1)) continue;
+    division.setHasApproxFunc(false);
+    if (!division.getType()->isFloatTy()) continue;
+    division.replaceAllUsesWith(IRBuilder<>(&division).CreateIntrinsic(
+        Intrinsic::nvvm_div_full, {division.getOperand(0), division.getOperand(1)}));
+    division.eraseFromParent();
+  }
+}
+
 void scopeAtomics(Function& kernel) {
   LLVMContext& context = kernel.getContext();
   for (Instruction& instruction : instructions(kernel)) {

@@ -11,4 +11,8 @@ void lowerSpecialFunctions(llvm::Function& kernel);
 // threads that can reach the memory: the block's for threadgroup memory, and else the device's.
 void scopeAtomics(llvm::Function& kernel);
 
+// LLVM's approximate division gives zero for a divisor past 2^126. This chooses the instruction
+// that is within 2 ulps for all divisors. It runs after the optimiser, which knows only `fdiv`.
+void divideOverFullRange(llvm::Function& kernel);
+
 }  // namespace ingot::compiler::nvptx

@@ -1,26 +1,17 @@
 #include "compiler/nvptx/store_granule.hpp"
 
 #include <llvm/Analysis/MemoryLocation.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
 #include "abi/ptx_entry.hpp"
-#include "compiler/ir/intrinsics.hpp"
+#include "compiler/passes/usage.hpp"
 
 namespace ingot::compiler::nvptx {
 
 using namespace llvm;
 
 namespace {
-
-bool mayBeDeviceMemory(const Value* pointer) {
-  const unsigned space = pointer->getType()->getPointerAddressSpace();
-  if (space != kThreadSpace) return space == kDeviceSpace;
-  SmallVector<const Value*> objects;
-  getUnderlyingObjects(pointer, objects, nullptr, 0);
-  return !all_of(objects, IsaPred<AllocaInst>);
-}
 
 uint64_t granuleOf(const MemoryLocation& written, Align alignment) {
   if (!mayBeDeviceMemory(written.Ptr)) return abi::kMaxStoreGranule;

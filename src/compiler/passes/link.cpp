@@ -8,6 +8,8 @@
 #include "compiler/ir/function_constants.hpp"
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/passes/constant_interpreter.hpp"
+#include "compiler/passes/division.hpp"
+#include "compiler/passes/rounding.hpp"
 #include "compiler/passes/specialize_constants.hpp"
 #include "compiler/passes/stage_input.hpp"
 
@@ -17,6 +19,17 @@ using namespace llvm;
 
 namespace {
 
+// The arithmetic is settled first, since function constants are folded at once.
+Status specialize(Module& module, std::span<const abi::ConstantValue> constants) {
+  for (Function& function : module) {
+    definePoisonedNumbers(function);
+    makeDivisionTotal(function);
+    forbidReciprocals(function);
+    roundIntegersToBFloatOnce(function);
+  }
+  return specializeConstants(module, constants);
+}
+
 Result<std::unique_ptr<Module>> readFunction(const abi::SpecializedFunction& function,
                                              StringRef entryName, LLVMContext& context) {
   INGOT_LET(module, readModule(function.code->code.bitcode, function.linkedName(), context));
@@ -24,7 +37,7 @@ Result<std::unique_ptr<Module>> readFunction(const abi::SpecializedFunction& fun
     return fail(ErrorKind::InvalidArgument, "'{}' is not a {}", function.linkedName(),
                 entryName == kKernelName ? "kernel" : "visible function");
   }
-  INGOT_TRY(specializeConstants(*module, function.constants));
+  INGOT_TRY(specialize(*module, function.constants));
   return std::move(module);
 }
 
@@ -75,8 +88,8 @@ Result<std::unique_ptr<Module>> linkKernel(const abi::KernelRecipe& recipe, LLVM
     }
   }
   for (const auto& library : recipe.libraries) {
-    INGOT_LET(part, readModule(library->bitcode, "library", context));
-    INGOT_TRY(specializeConstants(*part, recipe.kernel.constants));
+    INGOT_LET(part, readModule(library.code->bitcode, "library", context));
+    INGOT_TRY(specialize(*part, library.constants));
     INGOT_TRY(linkPart(*whole, std::move(part)));
   }
   return std::move(whole);

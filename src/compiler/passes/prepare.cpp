@@ -8,12 +8,14 @@
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/ir/line_tables.hpp"
 #include "compiler/ir/pass_runner.hpp"
+#include "compiler/passes/alignment.hpp"
 #include "compiler/passes/early_exits.hpp"
 #include "compiler/passes/faults.hpp"
 #include "compiler/passes/function_pointers.hpp"
 #include "compiler/passes/immutable_buffers.hpp"
 #include "compiler/passes/inlined_size.hpp"
 #include "compiler/passes/recursion.hpp"
+#include "compiler/passes/rounding.hpp"
 #include "compiler/passes/source_loops.hpp"
 #include "compiler/passes/stage_input.hpp"
 #include "compiler/passes/tail_calls.hpp"
@@ -177,6 +179,9 @@ Result<abi::Checks> prepareKernel(Module& module, const abi::KernelRecipe& recip
     if (!isPtx) StripDebugInfo(module);
     runPasses(module, "function(adce,sroa<modify-cfg>,early-cse,adce)");
   }
+  allowConstantReciprocals(*module.getFunction(kKernelName));
+  if (recipe.bufferAlignment < abi::kMaxAccessAlignment)
+    limitAlignment(*module.getFunction(kKernelName), Align(recipe.bufferAlignment));
   finishExitsBeforeBarriers(*module.getFunction(kKernelName));
   INGOT_TRY(markImmutableLoads(*module.getFunction(kKernelName), recipe));
   dump(module, "prepared");

@@ -14,14 +14,31 @@ using namespace llvm;
 
 namespace {
 
-void recordAccess(abi::KernelUsage& usage, const Value* pointer, bool isWrite) {
+struct Access {
+  bool isWrite;
+  Align alignment;
+  bool isAtomic = false;
+};
+
+void recordAlignment(abi::KernelUsage& usage, uint32_t slot, const Access& access) {
+  auto need = std::ranges::find(usage.alignments, slot, &abi::AlignmentNeed::slot);
+  if (need == usage.alignments.end()) need = usage.alignments.insert(need, {slot});
+  const uint32_t bytes = abi::alignmentOf(access.alignment.value());
+  uint32_t& largest = access.isAtomic ? need->ofAtomics : need->alignment;
+  largest = std::max(largest, bytes);
+}
+
+void recordAccess(abi::KernelUsage& usage, const Value* pointer, const Access& access) {
+  const bool isWrite = access.isWrite;
   SmallVector<const Value*> objects;
   getUnderlyingObjects(pointer, objects, nullptr, /*MaxLookup=*/0);
   for (const Value* object : objects) {
     if (const auto checked = CheckedPointer::of(object)) {
-      recordAccess(usage, (*checked)[CheckedPointer::kPointer], isWrite);
+      recordAccess(usage, (*checked)[CheckedPointer::kPointer], access);
     } else if (opOf(object) == Op::Buffer) {
-      if (isWrite) usage.writtenBuffers.set(selectorOf(*cast<CallInst>(object)));
+      const uint32_t slot = selectorOf(*cast<CallInst>(object));
+      if (isWrite) usage.writtenBuffers.set(slot);
+      recordAlignment(usage, slot, access);
     } else if (opOf(object) == Op::Fault) {
       usage.reportsFaults = true;
     } else if (const auto slots = texturesDescribing(object); !slots.empty()) {
@@ -32,6 +49,9 @@ void recordAccess(abi::KernelUsage& usage, const Value* pointer, bool isWrite) {
       usage.followsPointers = true;
       // The pointer may be a bound buffer's, stored earlier and loaded again.
       if (isWrite) usage.writtenBuffers |= usage.buffers;
+      for (uint32_t slot = 0; slot < abi::kBufferSlots; ++slot) {
+        if (usage.buffers[slot]) recordAlignment(usage, slot, {isWrite, access.alignment});
+      }
       for (abi::TextureUse& use : usage.textures) use.isWritten |= isWrite;
     }
   }
@@ -59,13 +79,18 @@ Result<abi::KernelUsage> findUsage(Function& kernel) {
 
   for (Instruction& instruction : instructions(kernel)) {
     if (const Value* pointer = getLoadStorePointerOperand(&instruction)) {
-      recordAccess(usage, pointer, isa<StoreInst>(instruction));
-    } else if (isa<AtomicRMWInst, AtomicCmpXchgInst, MemIntrinsic>(instruction)) {
-      recordAccess(usage, instruction.getOperand(0), true);
+      recordAccess(usage, pointer,
+                   {isa<StoreInst>(instruction), getLoadStoreAlignment(&instruction),
+                    instruction.isAtomic()});
+    } else if (const auto* update = dyn_cast<AtomicRMWInst>(&instruction)) {
+      recordAccess(usage, update->getPointerOperand(), {true, update->getAlign(), true});
+    } else if (const auto* swap = dyn_cast<AtomicCmpXchgInst>(&instruction)) {
+      recordAccess(usage, swap->getPointerOperand(), {true, swap->getAlign(), true});
+    } else if (const auto* bulk = dyn_cast<MemIntrinsic>(&instruction)) {
+      recordAccess(usage, bulk->getRawDest(), {true, bulk->getDestAlign().valueOrOne()});
     }
-    if (const auto* copy = dyn_cast<MemTransferInst>(&instruction)) {
-      recordAccess(usage, copy->getRawSource(), false);
-    }
+    if (const auto* copy = dyn_cast<MemTransferInst>(&instruction))
+      recordAccess(usage, copy->getRawSource(), {false, copy->getSourceAlign().valueOrOne()});
   }
 
   const uint64_t groupMemory = staticGroupMemory(*kernel.getParent());
@@ -76,6 +101,14 @@ Result<abi::KernelUsage> findUsage(Function& kernel) {
   }
   usage.staticGroupMemory = groupMemory;
   return usage;
+}
+
+bool mayBeDeviceMemory(const Value* pointer) {
+  const unsigned space = pointer->getType()->getPointerAddressSpace();
+  if (space != kThreadSpace) return space == kDeviceSpace;
+  SmallVector<const Value*> objects;
+  getUnderlyingObjects(pointer, objects, nullptr, 0);
+  return !all_of(objects, IsaPred<AllocaInst>);
 }
 
 bool mayWriteSharedMemory(const BasicBlock& block) {

@@ -12,4 +12,6 @@ Result<abi::KernelUsage> findUsage(llvm::Function& kernel);
 // Whether the block may write anything but its function's own variables.
 bool mayWriteSharedMemory(const llvm::BasicBlock& block);
 
+bool mayBeDeviceMemory(const llvm::Value* pointer);
+
 }  // namespace ingot::compiler

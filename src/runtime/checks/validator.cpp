@@ -1,15 +1,16 @@
 #include "runtime/checks/validator.hpp"
 
 #include <algorithm>
-#include <mutex>
 #include <set>
 #include <unordered_map>
+
+#include "support/mutex.hpp"
 
 namespace ingot::runtime {
 namespace {
 
 bool isNew(const std::string& finding) {
-  static std::mutex mutex;
+  static Mutex mutex;
   static auto& known = *new std::set<std::string>;
   const std::scoped_lock lock(mutex);
   return known.insert(finding).second;

@@ -38,7 +38,7 @@ class CommandBuffer {
   // No more of the commands will run, but events are still awaited and signalled. The first error
   // is the one kept.
   void fail(Error error) {
-    if (!outcome_.error) outcome_.error = std::move(error);
+    if (!hasFailed_.exchange(true)) outcome_.error = std::move(error);
   }
 
   // For profilers.
@@ -53,34 +53,49 @@ class CommandBuffer {
   friend class Queue;
 
   void setStage(Stage stage) { stage_.store(stage, std::memory_order_release); }
-  bool hasHandlers() const { return !scheduledHandlers_.empty() || !completedHandlers_.empty(); }
 
-  // Submits the segments that can go without waiting.
-  void start(hal::Stream& stream);
-  bool isHandedOver() { return submitted_ == recording_.segments().size(); }
-  // Submits the rest. All earlier buffers have completed.
-  void finishHandingOver(hal::Stream& stream);
+  // Turns the waits for fences and their updates into points on the queues' timelines. `last` is
+  // the latest point on the timeline of this buffer's queue.
+  void placeFences(hal::TimePoint& last);
+  // Whether anything but a thread that waits for this buffer needs it to end promptly.
+  bool hasDependents();
+
+  // One thread may submit a segment while another awaits an earlier one.
+  // The first returns false if nothing more may be submitted until the segment has been awaited.
+  bool submit(size_t index, hal::Stream& stream);
+  void await(size_t index);
+
+  // Once all segments have been awaited, `complete` makes the stage final. Then `retire` frees the
+  // recording and runs the handlers.
+  void complete();
   void retire();
 
-  bool nextMustWait();
-  void takeStep(Segment& segment);
-  void submitNext(hal::Stream& stream);
-  void awaitSubmitted();
+  // For a forked child, which lacks the threads that may have been at work on this.
+  void failInChild();
+
+  void build(Segment& segment);
+  void collect(Segment& segment, const Result<hal::Timing>& timing);
 
   Recording recording_;
   std::atomic<Stage> stage_ = Stage::Recording;
+  std::atomic<bool> hasFailed_ = false;
   Outcome outcome_;
-  size_t submitted_ = 0;  // These two count segments.
-  size_t awaited_ = 0;
   std::vector<Handler> scheduledHandlers_;
+  std::vector<Handler> logDeliveries_;
   std::vector<Handler> completedHandlers_;
   Handler cleanUp_;
   std::string label_;
   std::unique_ptr<WorkTrace> trace_;  // Null unless its work goes into a trace.
 
-  // Under the queue's mutex.
-  bool announced_ = false;  // It is scheduled, and the handlers for that have run.
-  bool retired_ = false;
+  // The queue keeps these, under its mutex.
+  uint64_t position_ = 0;  // In the order of scheduling, from 1.
+  size_t submittedSegments_ = 0;
+  size_t awaitedSegments_ = 0;
+  // These count the queue's handler tasks, up to this buffer's own for each of its two events.
+  uint64_t tasksUntilScheduled_ = 0;
+  uint64_t tasksUntilRetired_ = 0;
+  // Those of the tasks that were posted before the one for its completion, or all if it has none.
+  uint64_t tasksOfOthers_ = 0;
 };
 
 }  // namespace ingot::runtime

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <mutex>
 #include <optional>
 #include <span>
 #include <utility>
@@ -11,6 +10,7 @@
 
 #include "abi/indirect_command.hpp"
 #include "runtime/commands/list_builder.hpp"
+#include "support/mutex.hpp"
 
 namespace ingot::runtime {
 
@@ -32,7 +32,7 @@ class DecodeCache {
     std::optional<Excerpt> excerpt;
   };
 
-  std::mutex mutex_;
+  Mutex mutex_;
   std::map<std::pair<uint64_t, size_t>, Entry> entries_;  // By first and count.
   size_t heldCommands_ = 0;
 };

@@ -135,6 +135,24 @@ Status ListBuilder::bindBuffers(const Pipeline& pipeline, const BindingTable& ta
   return {};
 }
 
+// Apple's GPUs load a vector from any address that would do for its components.
+Status ListBuilder::chooseProgram(const Pipeline& pipeline, hal::Dispatch& dispatch) const {
+  const abi::KernelUsage& usage = pipeline.usage();
+  uint32_t alignment =
+      usage.followsPointers ? device_->pointerAlignment() : abi::kMaxAccessAlignment;
+  for (const abi::AlignmentNeed& need : usage.alignments) {
+    const uint32_t given = abi::alignmentOf(dispatch.launch.buffers[need.slot]);
+    if (given < need.alignment) alignment = std::min(alignment, given);
+    if (given >= need.ofAtomics) continue;
+    return invalid("{} atomically, but the offset at buffer index {} is no multiple of {}",
+                   pipeline.describeUse(abi::BindingKind::Buffer, need.slot), need.slot,
+                   need.ofAtomics);
+  }
+  INGOT_LET(program, pipeline.programFor(alignment));
+  dispatch.program = program;
+  return {};
+}
+
 Status ListBuilder::bindFault(const std::shared_ptr<const Pipeline>& pipeline,
                               hal::Dispatch& dispatch) {
   std::unique_ptr<hal::Memory>& fault = pipelines_[pipeline];
@@ -145,6 +163,7 @@ Status ListBuilder::bindFault(const std::shared_ptr<const Pipeline>& pipeline,
     list_.memory.push_back({.memory = fault.get(), .written = true});
   }
   dispatch.launch.fault = fault->address();
+  mayFault_ = true;
   return {};
 }
 
@@ -176,11 +195,12 @@ Status ListBuilder::dispatch(const std::shared_ptr<const Pipeline>& pipeline,
     warnOfGroupSize(*pipeline, request.groupSize);
   INGOT_LET(grid, makeGrid(request));
 
-  hal::Dispatch dispatch{.program = &pipeline->program(), .launch = {.grid = grid}};
+  hal::Dispatch dispatch{.launch = {.grid = grid}};
   const auto* region = std::get_if<StageRegion>(&table.stageRegion);
   dispatch.launch.stageOrigin = region != nullptr ? region->origin : abi::Size3{};
   dispatch.launch.stageSize = region != nullptr ? region->size : grid.threads;
   INGOT_TRY(bindBuffers(*pipeline, table, dispatch));
+  INGOT_TRY(chooseProgram(*pipeline, dispatch));
   INGOT_TRY(layOutGroupMemory(*pipeline, table, dispatch));
   if (pipeline->usage().hasResources) {
     INGOT_LET(position, addResources(*this, *pipeline, table, grid));

@@ -96,9 +96,15 @@ class ListBuilder {
   }
   void reportFindings() { validator_.report(); }
 
+  // Whether a kernel of the list can record a fault.
+  bool mayFault() const { return mayFault_; }
+
   // Once the list has run: fails if a kernel recorded a fault.
   Status checkFaults() const;
-  Status deliverLog() const { return logBuffer_ ? log_->deliver(*logBuffer_) : Status(); }
+  // As Log::collect.
+  Result<std::function<void()>> collectLog() const {
+    return logBuffer_ ? log_->collect(*logBuffer_) : std::function<void()>();
+  }
   // Once it has run, or with null if it never will.
   void storeSamples(const hal::Timing* timing) const;
   std::span<const TimedWork> timedWork() const { return timedWork_; }
@@ -116,6 +122,7 @@ class ListBuilder {
   };
 
   Status bindBuffers(const Pipeline& pipeline, const BindingTable& table, hal::Dispatch& dispatch);
+  Status chooseProgram(const Pipeline& pipeline, hal::Dispatch& dispatch) const;
   Status bindFault(const std::shared_ptr<const Pipeline>& pipeline, hal::Dispatch& dispatch);
   Status bindLog(hal::Dispatch& dispatch);
   void append(const hal::Command& command);
@@ -128,6 +135,7 @@ class ListBuilder {
   std::unique_ptr<hal::Memory> logBuffer_;
   hal::CommandList list_;
   bool barrierPending_ = false;
+  bool mayFault_ = false;
   std::unordered_map<const hal::Memory*, UsedBuffer> buffers_;
   // Each with the memory for its abi::Fault, if it reports any.
   std::unordered_map<std::shared_ptr<const Pipeline>, std::unique_ptr<hal::Memory>> pipelines_;

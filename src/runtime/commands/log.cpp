@@ -7,7 +7,6 @@
 
 #include "runtime/commands/log_format.hpp"
 #include "support/report.hpp"
-#include "support/settings.hpp"
 
 namespace ingot::runtime {
 namespace {
@@ -17,22 +16,6 @@ constexpr int64_t kRoomForStrings = 16;
 
 template <class T>
 constexpr size_t kWordsOf = sizeof(T) / sizeof(uint32_t);
-
-Result<std::shared_ptr<Log>> readSettings() {
-  const auto name = setting("MTL_LOG_LEVEL");
-  if (!name) return nullptr;
-  constexpr auto kNames =
-      std::to_array<std::string_view>({"MTLLogLevelDebug", "MTLLogLevelInfo", "MTLLogLevelNotice",
-                                       "MTLLogLevelError", "MTLLogLevelFault"});
-  const auto* found = std::ranges::find(kNames, *name);
-  if (found == kNames.end()) {
-    return fail(ErrorKind::InvalidArgument, R"(MTL_LOG_LEVEL is "{}": expected "{}" to "{}")",
-                *name, kNames.front(), kNames.back());
-  }
-  INGOT_LET(size, numericSetting("MTL_LOG_BUFFER_SIZE", Log::kMinBufferSize, Log::kMinBufferSize,
-                                 Log::kMaxBufferSize));
-  return Log::create(size, static_cast<abi::LogLevel>(found - kNames.begin() + 1));
-}
 
 // Takes the first record from `words`. A kernel's stray writes may have made it anything.
 std::optional<LogMessage> takeMessage(std::span<const uint32_t>& words) {
@@ -70,11 +53,10 @@ Result<std::shared_ptr<Log>> Log::create(int64_t bufferSize, abi::LogLevel lowes
 }
 
 const std::shared_ptr<Log>& Log::fromSettings() {
-  static const auto& log = *new std::shared_ptr<Log>([] {
-    const auto read = readSettings();
-    if (!read) report("{}", read.error().message);
-    return read.value_or(nullptr);
-  }());
+  static const auto& log = *new auto([](const Config& config) -> std::shared_ptr<Log> {
+    if (!config.logLevel) return nullptr;
+    return *create(config.logBytes, static_cast<abi::LogLevel>(*config.logLevel + 1));
+  }(Config::read().value_or(Config::initial())));
   return log;
 }
 
@@ -90,23 +72,27 @@ Result<std::unique_ptr<hal::Memory>> Log::makeBuffer(hal::Device& device) const 
   return std::move(memory);
 }
 
-Status Log::deliver(hal::Memory& buffer) const {
+Result<std::function<void()>> Log::collect(hal::Memory& buffer) const {
+  INGOT_LET(contents, buffer.contents());
+  const auto* header = static_cast<const abi::LogHeader*>(contents);
+  std::span words(reinterpret_cast<const uint32_t*>(header + 1), std::min(header->used, capacity_));
+  std::vector<LogMessage> messages;
+  while (auto message = takeMessage(words)) messages.push_back(std::move(*message));
+
   std::vector<Handler> handlers = [&] {
     const std::scoped_lock lock(mutex_);
     return handlers_;
   }();
-  if (handlers.empty() || setting("MTL_LOG_TO_STDERR").value_or("0") != "0")
-    handlers.emplace_back(printToStderr);
-
-  INGOT_LET(contents, buffer.contents());
-  const auto* header = static_cast<const abi::LogHeader*>(contents);
-  std::span words(reinterpret_cast<const uint32_t*>(header + 1), std::min(header->used, capacity_));
-  while (const auto message = takeMessage(words)) {
-    for (const Handler& handler : handlers) handler(*message);
-  }
+  INGOT_LET(config, Config::read());
+  if (handlers.empty() || config.logsToStderr) std::ranges::for_each(messages, printToStderr);
   if (header->used > capacity_)
     report("the log's buffer was full, and messages were dropped: give it a larger size");
-  return {};
+  if (handlers.empty() || messages.empty()) return nullptr;
+  return [messages = std::move(messages), handlers = std::move(handlers)] {
+    for (const LogMessage& message : messages) {
+      for (const Handler& handler : handlers) handler(message);
+    }
+  };
 }
 
 }  // namespace ingot::runtime

@@ -2,12 +2,13 @@
 
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <string>
 #include <vector>
 
 #include "abi/log.hpp"
 #include "hal/device.hpp"
+#include "support/config.hpp"
+#include "support/mutex.hpp"
 
 namespace ingot::runtime {
 
@@ -23,8 +24,8 @@ class Log {
  public:
   using Handler = std::function<void(const LogMessage&)>;
 
-  static constexpr int64_t kMinBufferSize = 1 << 10;
-  static constexpr int64_t kMaxBufferSize = 1 << 30;
+  static constexpr int64_t kMinBufferSize = Config::kMinLogBytes;
+  static constexpr int64_t kMaxBufferSize = Config::kMaxLogBytes;
 
   static Result<std::shared_ptr<Log>> create(int64_t bufferSize, abi::LogLevel lowestLevel);
   // The one that MTL_LOG_LEVEL asks for, or null.
@@ -32,9 +33,12 @@ class Log {
 
   void addHandler(Handler handler);
 
-  // Memory for the messages of one command list, and what becomes of them once it has run.
+  // Memory for the messages of one command list.
   Result<std::unique_ptr<hal::Memory>> makeBuffer(hal::Device& device) const;
-  Status deliver(hal::Memory& buffer) const;
+
+  // Takes the messages of a list that has run, and prints those that go to stderr. Returns a task
+  // that gives them to the handlers, or null if there is nothing to give.
+  Result<std::function<void()>> collect(hal::Memory& buffer) const;
 
  private:
   Log(uint32_t capacity, abi::LogLevel lowestLevel)
@@ -42,7 +46,7 @@ class Log {
 
   const uint32_t capacity_;  // In words.
   const abi::LogLevel lowestLevel_;
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
   std::vector<Handler> handlers_;
 };
 

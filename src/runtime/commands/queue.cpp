@@ -1,9 +1,9 @@
 #include "runtime/commands/queue.hpp"
 
-#include <pthread.h>
 #include <chrono>
-#include <system_error>
 #include <utility>
+
+#include "support/thread.hpp"
 
 namespace ingot::runtime {
 namespace {
@@ -12,34 +12,72 @@ using Stage = CommandBuffer::Stage;
 
 constexpr std::chrono::microseconds kWatchInterval{250};
 
+// A kernel's frame, or a driver's compiler, may need more than a small thread has.
+bool hasStackToHelp() { return stackLeft() >= size_t{1} << 20; }
+
 }  // namespace
+
+Queue::Queue(Device& device, std::unique_ptr<hal::Stream> stream, size_t maxInFlight)
+    : device_(device), stream_(std::move(stream)), maxInFlight_(maxInFlight), trace_(device) {}
 
 Result<std::shared_ptr<Queue>> Queue::create(Device& device, size_t maxInFlight) {
   INGOT_LET(stream, device.backend().makeStream());
   const std::shared_ptr<Queue> queue(new Queue(device, std::move(stream), maxInFlight));
   queue->setLabel("");
-  try {
-    // Nothing joins it: the last reference may go inside a handler, and exit does not wait for
-    // work.
-    std::thread([queue] { queue->serve(); }).detach();
-  } catch (const std::system_error& error) {
-    return fail(ErrorKind::OutOfMemory, "cannot start the queue's thread: {}", error.what());
-  }
+  INGOT_TRY(queue->startThread());
+  ++device.queueCount();
   return std::shared_ptr<Queue>(queue.get(), [queue](Queue*) { queue->close(); });
 }
 
 void Queue::setLabel(const std::string& label) { stream_->setName(trace_.rename(label)); }
 
+// Nothing joins it: the last reference may go inside a handler, and exit does not wait for work.
+Status Queue::startThread() {
+  INGOT_TRY(startDetachedThread("ingot-queue", [self = shared_from_this()] { self->serve(); }));
+  hasThread_ = true;
+  return {};
+}
+
+void Queue::serve() {
+  Lock lock(mutex_);
+  while (!isClosed_ || !scheduled_.empty()) {
+    if (advance(lock)) continue;
+    isWatching_ = std::exchange(committedSinceWatch_, false);
+    workArrived_.wait(lock, isWatching_ ? std::chrono::steady_clock::now() + kWatchInterval
+                                        : Condition::Deadline());
+  }
+}
+
 void Queue::close() {
+  --device_.queueCount();
   const Lock lock(mutex_);
-  closed_ = true;
-  workArrived_.notify_one();
+  isClosed_ = true;
+  workArrived_.wakeAll();
+}
+
+void Queue::restartInChild() {
+  for (auto& buffer : std::exchange(enqueued_, {}))
+    (buffer->isCommitted() ? scheduled_ : enqueued_).push_back(std::move(buffer));
+  for (const auto& buffer : scheduled_) {
+    buffer->failInChild();
+    if (buffer->position_ == 0) buffer->position_ = ++lastScheduled_;
+  }
+  abandon(scheduled_);
+  lastRetired_ = lastScheduled_;
+  submittedBuffers_ = segmentsInFlight_ = 0;
+  isSubmitting_ = lacksAssurance_ = hasThread_ = isWatching_ = false;
+  awaiter_ = {};
 }
 
 std::shared_ptr<CommandBuffer> Queue::makeCommandBuffer(const std::shared_ptr<Log>& log) {
-  {
+  if (!handlers_.isCurrent()) {
     Lock lock(mutex_);
-    while (submitted_.size() >= maxInFlight_ && !insideHandler()) helpOrSleep(lock);
+    helpUntil(lock, [&] { return scheduled_.size() < maxInFlight_; });
+    // Buffers that wait for their handlers still hold their resources, so they count too.
+    const uint64_t room = maxInFlight_ - scheduled_.size();
+    const uint64_t tasks = std::max(handlers_.posted() + 1, room) - room;
+    lock.unlock();
+    handlers_.await(tasks, tasks);
   }
   return std::make_shared<CommandBuffer>(device_, log);
 }
@@ -53,7 +91,7 @@ void Queue::enqueue(std::shared_ptr<CommandBuffer> buffer) {
 void Queue::withdraw(const CommandBuffer& buffer) {
   Lock lock(mutex_);
   std::erase_if(enqueued_, [&](const auto& entry) { return entry.get() == &buffer; });
-  if (!submitting_) submitCommitted(lock);
+  scheduleCommitted(lock);
 }
 
 void Queue::commit(std::shared_ptr<CommandBuffer> buffer) {
@@ -65,121 +103,189 @@ void Queue::commit(std::shared_ptr<CommandBuffer> buffer) {
     if (buffer->recording_.isTimed()) buffer->trace_ = trace_.follow(label, flow);
   }
   Lock lock(mutex_);
+  if (!hasThread_) {
+    if (const Status started = startThread(); !started) buffer->fail(started.error());
+  }
   const bool hasPlace = buffer->stage() == Stage::Enqueued;
   buffer->setStage(Stage::Committed);
   if (!hasPlace) enqueued_.push_back(std::move(buffer));
-  // Otherwise the thread that is submitting comes to this buffer too.
-  if (!submitting_) submitCommitted(lock);
+  scheduleCommitted(lock);
 }
 
-void Queue::submitCommitted(Lock& lock) {
-  submitting_ = true;
+void Queue::scheduleCommitted(Lock& lock) {
+  bool isWaiterLikely = std::exchange(waitedSinceCommit_, false) && isWatching_;
   while (!enqueued_.empty() && enqueued_.front()->isCommitted()) {
-    std::shared_ptr<CommandBuffer> buffer = std::move(enqueued_.front());
+    CommandBuffer& buffer = *scheduled_.emplace_back(std::move(enqueued_.front()));
     enqueued_.pop_front();
-    if (held_.empty()) {
-      lock.unlock();
-      buffer->start(*stream_);
-      lock.lock();
-    }
-    if (!buffer->isHandedOver()) held_.push_back(buffer.get());
-
-    buffer->setStage(Stage::Scheduled);
-    buffer->announced_ = buffer->scheduledHandlers_.empty();
-    const bool waiterLikely = std::exchange(waitedSinceSubmit_, false) && !buffer->hasHandlers();
-    submitted_.push_back(std::move(buffer));
-    submittedSinceWatch_ = true;
-    if (!waiterLikely || !watching_) workArrived_.notify_one();
-    progressed_.notify_all();
+    isWaiterLikely = isWaiterLikely && !buffer.hasDependents();
+    buffer.position_ = ++lastScheduled_;
+    buffer.placeFences(lastFenceUpdate_);
+    buffer.setStage(Stage::Scheduled);
+    if (buffer.scheduledHandlers_.empty()) continue;
+    postHandlers([handlers = std::move(buffer.scheduledHandlers_), kept = scheduled_.back()] {
+      for (const auto& handler : handlers) handler();
+    });
+    buffer.tasksUntilScheduled_ = handlers_.posted();
   }
-  submitting_ = false;
+  if (hasStackToHelp()) {
+    submitReady(lock, Builds::No);
+  } else {
+    isWaiterLikely = false;
+  }
+  committedSinceWatch_ = true;
+  if (!isWaiterLikely || !isWatching_) workArrived_.wakeAll();
+  progressed_.wakeAll();
+  while (!hasThread_ && advance(lock)) {
+  }
+}
+
+bool Queue::canSubmit(Builds builds) const {
+  if (isSubmitting_ || lacksAssurance_ || submittedBuffers_ == scheduled_.size()) return false;
+  CommandBuffer& buffer = *scheduled_[submittedBuffers_];
+  // A step reads what the work before it has written.
+  if (buffer.recording_.segments()[buffer.submittedSegments_].step)
+    return builds == Builds::Yes && segmentsInFlight_ == 0;
+  return takesFollowers_ || segmentsInFlight_ == 0;
+}
+
+void Queue::submitReady(Lock& lock, Builds builds) {
+  while (canSubmit(builds)) {
+    CommandBuffer& buffer = *scheduled_[submittedBuffers_];
+    const std::span segments = buffer.recording_.segments();
+    const size_t index = buffer.submittedSegments_;
+    if (awaitsAssurance(segments[index])) return;
+
+    isSubmitting_ = true;
+    lock.unlock();
+    const bool takesFollowers = buffer.submit(index, *stream_);
+    lock.lock();
+    isSubmitting_ = false;
+    takesFollowers_ = takesFollowers;
+    ++segmentsInFlight_;
+    if (++buffer.submittedSegments_ == segments.size()) ++submittedBuffers_;
+  }
+}
+
+// If one of the segment's waits is not assured, this arranges for `resume` to be called when it is.
+bool Queue::awaitsAssurance(const Segment& segment) {
+  for (const auto& [semaphore, value] : segment.waits) {
+    lacksAssurance_ =
+        semaphore->observe(value, device_.backend(), [weak = weak_from_this()](auto news) {
+          if (const auto self = weak.lock()) self->resume(news);
+        });
+    if (lacksAssurance_) return true;
+  }
+  return false;
+}
+
+void Queue::resume(hal::Semaphore::News news) {
+  Lock lock(mutex_);
+  lacksAssurance_ = false;
+  // A promise comes from a thread that is submitting to this device anyway.
+  if (news == hal::Semaphore::News::Promised && hasStackToHelp()) submitReady(lock, Builds::No);
+  workArrived_.wakeAll();
+  progressed_.wakeAll();
+}
+
+// A buffer's last resources may have deallocators that wait for this queue, so the thread that is
+// retiring it may come here again.
+bool Queue::canAwait() const {
+  return segmentsInFlight_ != 0 &&
+         (awaiter_ == std::thread::id() || awaiter_ == std::this_thread::get_id());
+}
+
+void Queue::awaitOldest(Lock& lock) {
+  const std::thread::id outer = std::exchange(awaiter_, std::this_thread::get_id());
+  CommandBuffer& buffer = *scheduled_.front();
+  const size_t index = buffer.awaitedSegments_;
+  lock.unlock();
+  buffer.await(index);
+  lock.lock();
+  --segmentsInFlight_;
+  if (++buffer.awaitedSegments_ == buffer.recording_.segments().size()) retireOldest(lock);
+  awaiter_ = outer;
+}
+
+void Queue::retireOldest(Lock& lock) {
+  std::shared_ptr<CommandBuffer> buffer = std::move(scheduled_.front());
+  scheduled_.pop_front();
+  --submittedBuffers_;
+  const uint64_t position = buffer->position_;
+  buffer->complete();
+  buffer->tasksUntilRetired_ = buffer->tasksOfOthers_ = handlers_.posted();
+  // The scheduled handlers, too, must have ended before the buffer lets go of its handle.
+  if (!buffer->completedHandlers_.empty() || !buffer->logDeliveries_.empty() ||
+      buffer->tasksUntilScheduled_ != 0) {
+    ++buffer->tasksUntilRetired_;
+    postHandlers([buffer = std::move(buffer)] { buffer->retire(); });
+  } else {
+    lock.unlock();
+    std::exchange(buffer, nullptr)->retire();
+    lock.lock();
+  }
+  lastRetired_ = std::max(lastRetired_, position);
+}
+
+void Queue::postHandlers(SerialExecutor::Task task) {
+  lacksHandlerThread_ = !handlers_.post(std::move(task));
+}
+
+bool Queue::advance(Lock& lock) {
+  if (std::exchange(lacksHandlerThread_, false)) {
+    // Running the handlers here holds the queue up, but that is better than losing them.
+    lock.unlock();
+    handlers_.runPending();
+    lock.lock();
+  } else if (canSubmit(Builds::Yes)) {
+    submitReady(lock, Builds::Yes);
+  } else if (canAwait()) {
+    awaitOldest(lock);
+  } else {
+    return false;
+  }
+  progressed_.wakeAll();
+  return true;
+}
+
+template <class Predicate>
+void Queue::helpUntil(Lock& lock, Predicate holds) {
+  if (holds()) return;
+  const bool helps = hasStackToHelp() || awaiter_ == std::this_thread::get_id();
+  do {
+    if (helps && advance(lock)) continue;
+    if (!helps) workArrived_.wakeAll();
+    progressed_.wait(lock);
+  } while (!holds());
+  if (!scheduled_.empty() || lacksHandlerThread_ || isClosed_) workArrived_.wakeAll();
 }
 
 void Queue::waitUntilScheduled(const CommandBuffer& buffer) {
   Lock lock(mutex_);
-  while (!buffer.announced_) {
-    if (!insideHandler()) {
-      progressed_.wait(lock);
-    } else if (buffer.stage() >= Stage::Scheduled && buffer.scheduledHandlers_.empty()) {
-      return;  // The caller is one of its handlers.
-    } else {
-      helpOrSleep(lock);
-    }
-  }
+  progressed_.waitUntil(lock, [&] { return buffer.position_ != 0; });
+  const uint64_t tasks = buffer.tasksUntilScheduled_;
+  lock.unlock();
+  if (tasks != 0) awaitHandlers(tasks, tasks - 1);
 }
 
 void Queue::waitUntilRetired(const CommandBuffer& buffer) {
   const trace::Scope scope("wait until completed");
   Lock lock(mutex_);
-  waitedSinceSubmit_ = true;
-  while (!buffer.retired_ && !(insideHandler() && buffer.outcome() != nullptr)) helpOrSleep(lock);
-}
-
-void Queue::helpOrSleep(Lock& lock) {
-  const bool mayAdvance =
-      !submitted_.empty() &&
-      (insideHandler() || (retirer_ == std::thread::id() && !submitted_.front()->hasHandlers()));
-  if (!mayAdvance) {
-    progressed_.wait(lock);
-    return;
-  }
-  advance(lock);
-  if (!submitted_.empty()) workArrived_.notify_one();
-}
-
-// Takes the oldest submitted buffer one step: through its scheduled handlers, or into retirement.
-void Queue::advance(Lock& lock) {
-  const std::shared_ptr<CommandBuffer> buffer = submitted_.front();
-  const std::thread::id outer = std::exchange(retirer_, std::this_thread::get_id());
-  if (auto handlers = std::exchange(buffer->scheduledHandlers_, {}); !handlers.empty()) {
-    lock.unlock();
-    for (const auto& handler : handlers) handler();
-    handlers.clear();  // What they captured may call the queue as it is destroyed.
-    lock.lock();
-    buffer->announced_ = true;
-  } else {
-    submitted_.pop_front();
-    if (!held_.empty() && held_.front() == buffer.get()) releaseHeld(lock);
-    lock.unlock();
-    buffer->retire();
-    lock.lock();
-    buffer->retired_ = true;
-  }
-  retirer_ = outer;
-  progressed_.notify_all();
-}
-
-// A buffer leaves held_ only once it is handed over, so no other thread submits meanwhile.
-void Queue::releaseHeld(Lock& lock) {
-  CommandBuffer* buffer = held_.front();
+  waitedSinceCommit_ = true;
+  const bool isRetiring = awaiter_ == std::this_thread::get_id();
+  helpUntil(lock, [&] {
+    return buffer.outcome() != nullptr && (buffer.position_ <= lastRetired_ || isRetiring);
+  });
+  const uint64_t tasks = buffer.tasksUntilRetired_;
+  const uint64_t ofOthers = buffer.tasksOfOthers_;
   lock.unlock();
-  buffer->finishHandingOver(*stream_);
-  lock.lock();
-  while (buffer->isHandedOver()) {
-    held_.pop_front();
-    if (held_.empty()) return;
-    buffer = held_.front();
-    lock.unlock();
-    buffer->start(*stream_);
-    lock.lock();
-  }
+  awaitHandlers(tasks, ofOthers);
 }
 
-void Queue::serve() {
-  pthread_setname_np(pthread_self(), "ingot-queue");
-  Lock lock(mutex_);
-  while (!closed_ || !submitted_.empty()) {
-    if (!submitted_.empty() && retirer_ == std::thread::id()) {
-      advance(lock);
-      continue;
-    }
-    watching_ = std::exchange(submittedSinceWatch_, false);
-    if (watching_) {
-      workArrived_.wait_for(lock, kWatchInterval);
-    } else {
-      workArrived_.wait(lock);
-    }
-  }
+// The buffer's own handlers come after the others. Only a caller that is itself a handler gives up
+// on its own, since the blocked one may be waiting for it.
+void Queue::awaitHandlers(uint64_t tasks, uint64_t ofOthers) {
+  if (handlers_.isCurrent()) return;
+  handlers_.await(tasks, tasks == ofOthers || SerialExecutor::isInAnyTask() ? ofOthers : 0);
 }
 
 }  // namespace ingot::runtime

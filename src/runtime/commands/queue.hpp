@@ -1,24 +1,33 @@
+// Runs command buffers in the order they were enqueued.
+//
+// A committed buffer is *scheduled* once all before it are committed too. Each of its segments is
+// then *submitted* to the back end, as soon as its waits are assured, and later *awaited*, which
+// signals its points. After the last, the buffer is complete, and is *retired*: its handlers run
+// and its resources go.
+//
+// | Step   | Thread |
+// |--------|--------|
+// | Submit | The one that commits, or that promises the last wait; otherwise as below |
+// | Await  | The queue's own, or one that waits anyway, which saves two wake-ups |
+// | Retire | That thread if the buffer has no handlers, and else the handlers' own |
+//
+// So no handler ever runs on a thread that the queue's progress needs.
+//
+// The order of locks is: a queue, a fence, a semaphore, an executor of handlers.
 #pragma once
 
-#include <condition_variable>
 #include <deque>
 #include <memory>
-#include <mutex>
 #include <thread>
 
 #include "runtime/commands/command_buffer.hpp"
+#include "support/mutex.hpp"
+#include "support/serial_executor.hpp"
 
 namespace ingot::runtime {
 
-// Runs command buffers in the order they were enqueued. Safe to use from many threads.
-//
-// The thread that commits hands the commands to the back end. Each buffer is then retired, in
-// order: waited for, given its outcome, and its handlers run. The queue's own thread does that,
-// except that a waiter retires buffers without handlers itself, which saves two thread wake-ups.
-//
-// A buffer that must wait for an event, or for indirect arguments, is held, and so is every buffer
-// behind it. The thread that retires it hands over the rest of it, and then those others.
-class Queue {
+// Safe to use from many threads.
+class Queue : public std::enable_shared_from_this<Queue> {
  public:
   // Work that was committed still completes after the last reference is gone.
   static Result<std::shared_ptr<Queue>> create(Device& device, size_t maxInFlight);
@@ -27,7 +36,8 @@ class Queue {
   // For profilers.
   void setLabel(const std::string& label);
 
-  // Blocks while the maximum is in flight. Uncommitted buffers do not count, so it cannot hang.
+  // Blocks while the maximum is in flight, unless the caller is a handler. Uncommitted buffers do
+  // not count, and nor do those behind a blocked handler, so it cannot hang.
   std::shared_ptr<CommandBuffer> makeCommandBuffer(const std::shared_ptr<Log>& log);
 
   // Reserves the buffer's place. It is in the stage Recording.
@@ -37,44 +47,72 @@ class Queue {
   // The buffer is not committed yet.
   void commit(std::shared_ptr<CommandBuffer> buffer);
 
-  // These return once the handlers have run too. A handler may call them.
+  // These return once the buffer's handlers have run too, and those of earlier buffers unless one
+  // is blocked. A handler of this queue may call them, and then waits for no other handler.
   void waitUntilScheduled(const CommandBuffer& buffer);
   void waitUntilRetired(const CommandBuffer& buffer);
 
  private:
-  using Lock = std::unique_lock<std::mutex>;
+  // Whether a thread that submits also takes the steps that build commands, which may be long.
+  enum class Builds { No, Yes };
 
-  Queue(Device& device, std::unique_ptr<hal::Stream> stream, size_t maxInFlight)
-      : device_(device), stream_(std::move(stream)), maxInFlight_(maxInFlight), trace_(device) {}
+  Queue(Device& device, std::unique_ptr<hal::Stream> stream, size_t maxInFlight);
 
+  Status startThread();
   void serve();
   void close();
-  void submitCommitted(Lock& lock);
-  bool insideHandler() const { return retirer_ == std::this_thread::get_id(); }
-  void helpOrSleep(Lock& lock);
-  void advance(Lock& lock);
-  void releaseHeld(Lock& lock);
+  void restartInChild();
+
+  void scheduleCommitted(Lock& lock);
+  bool canSubmit(Builds builds) const;
+  void submitReady(Lock& lock, Builds builds);
+  bool awaitsAssurance(const Segment& segment);
+  void resume(hal::Semaphore::News news);
+
+  bool canAwait() const;
+  void awaitOldest(Lock& lock);
+  void retireOldest(Lock& lock);
+  void postHandlers(SerialExecutor::Task task);
+
+  // Does one thing that the queue is ready for, and returns false if there is none.
+  bool advance(Lock& lock);
+  template <class Predicate>
+  void helpUntil(Lock& lock, Predicate holds);
+  void awaitHandlers(uint64_t tasks, uint64_t ofOthers);
 
   Device& device_;
   const std::unique_ptr<hal::Stream> stream_;
   const size_t maxInFlight_;
   QueueTrace trace_;
+  SerialExecutor handlers_{"ingot-handlers"};
 
-  std::mutex mutex_;
-  std::condition_variable workArrived_;  // For the queue's thread.
-  std::condition_variable progressed_;   // For waiters.
+  Mutex mutex_;
+  Condition workArrived_;  // The queue's thread sleeps on this one, and waiters on the next.
+  Condition progressed_;
   std::deque<std::shared_ptr<CommandBuffer>> enqueued_;
-  std::deque<std::shared_ptr<CommandBuffer>> submitted_;
-  std::deque<CommandBuffer*> held_;  // The last of submitted_. Only the first has been started.
-  bool submitting_ = false;
-  std::thread::id retirer_;  // The thread that is retiring a buffer, if any.
-  bool closed_ = false;
+  std::deque<std::shared_ptr<CommandBuffer>> scheduled_;  // They leave it as they complete.
+  uint64_t lastScheduled_ = 0;                            // These two are positions of buffers.
+  uint64_t lastRetired_ = 0;
+  hal::TimePoint lastFenceUpdate_{std::make_shared<hal::Semaphore>()};
+
+  size_t submittedBuffers_ = 0;  // The first of scheduled_, whose every segment is submitted.
+  size_t segmentsInFlight_ = 0;  // They are submitted, and not yet awaited.
+  bool isSubmitting_ = false;
+  bool lacksAssurance_ = false;  // The next segment has a wait that is being observed.
+  bool takesFollowers_ = true;   // The last segment in flight lets others be submitted behind it.
+  std::thread::id awaiter_;      // The thread that is awaiting a segment or retiring a buffer.
+
+  bool hasThread_ = false;
+  bool isClosed_ = false;
+  bool lacksHandlerThread_ = false;
 
   // A program that waited for its last commit will likely wait for the next, so that commit need
   // not wake the queue's thread. In case it does not, that thread keeps watch until commits stop.
-  bool waitedSinceSubmit_ = false;
-  bool submittedSinceWatch_ = false;
-  bool watching_ = false;
+  bool waitedSinceCommit_ = false;
+  bool committedSinceWatch_ = false;
+  bool isWatching_ = false;
+
+  AfterFork afterFork_{[this] { restartInChild(); }};
 };
 
 }  // namespace ingot::runtime

@@ -43,6 +43,39 @@ Status Recording::dispatch(const std::shared_ptr<const Pipeline>& pipeline, Bind
   return deferDispatch(pipeline, table, [grid = std::move(grid)] { return readGrid(grid); });
 }
 
+void Recording::wait(std::shared_ptr<hal::Semaphore> event, uint64_t value) {
+  const Segment& last = segments_.back();
+  if (last.step || !last.commands.list().commands.empty() || !last.updatedFences.empty()) split();
+  segments_.back().waits.push_back({std::move(event), value});
+}
+
+void Recording::signal(std::shared_ptr<hal::Semaphore> event, uint64_t value) {
+  segments_.back().signals.push_back({std::move(event), value});
+  split();
+}
+
+// A fence's wait moves to the start of its segment, and its update to the end. So an update gets a
+// segment to end if another queue could be waiting for it.
+void Recording::beginPass() {
+  if (!segments_.back().updatedFences.empty() && device_.queueCount() > 1) split();
+  passStart_ = segments_.size() - 1;
+}
+
+void Recording::waitFor(std::shared_ptr<Fence> fence) {
+  commands().barrier();
+  segments_[passStart_].awaitedFences.push_back(std::move(fence));
+}
+
+void Recording::update(std::shared_ptr<Fence> fence) {
+  commands().barrier();
+  passUpdates_.push_back(std::move(fence));
+}
+
+void Recording::endPass() {
+  for (auto& fence : std::exchange(passUpdates_, {}))
+    segments_.back().updatedFences.push_back(std::move(fence));
+}
+
 Status Recording::seal(size_t segment) {
   if (!segments_[segment].commands.isValidated()) return {};
   std::vector<hal::MemoryUse> declared;
@@ -85,7 +118,7 @@ Status Recording::defer(BindingTable& table,
   }
   BuildStep step{
       [table, build = std::move(build)](ListBuilder& list) { return build(list, table); }};
-  segments_.push_back({std::move(step), std::move(next)});
+  segments_.push_back({std::move(next), std::move(step)});
   return {};
 }
 

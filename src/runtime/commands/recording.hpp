@@ -2,42 +2,36 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
-#include <variant>
 #include <vector>
 
-#include "runtime/commands/event.hpp"
+#include "runtime/commands/fence.hpp"
 #include "runtime/commands/list_builder.hpp"
 #include "trace/annotations.hpp"
 
 namespace ingot::runtime {
 
-// What a queue does on the host before a list, since no back end can.
-struct WaitStep {
-  std::shared_ptr<Event> event;
-  uint64_t value;
-};
-
-struct SignalStep {
-  std::shared_ptr<Event> event;
-  uint64_t value;
-};
-
-// Adds commands that depend on what the earlier ones wrote to memory.
+// Adds commands that depend on what the earlier ones wrote to memory. The host takes this step.
 struct BuildStep {
   ListBuilder::Build build;
-  // What an error is put between: the call that was encoded, and its labels and debug groups.
+  // An error's message starts with the name of the call that was encoded, and ends with its trail
+  // of labels and debug groups.
   const char* call = "";
   std::string trail;
   Labels labels;
 };
 
+// One list for the back end, with what must come before it and what follows from it.
 struct Segment {
-  using Step = std::variant<std::monostate, WaitStep, SignalStep, BuildStep>;
-
-  Step step;
   ListBuilder commands;
+  std::optional<BuildStep> step;
+  std::vector<hal::TimePoint> waits;
+  std::vector<hal::TimePoint> signals;
+  // These become waits and signals when the command buffer is scheduled.
+  std::vector<std::shared_ptr<Fence>> awaitedFences;
+  std::vector<std::shared_ptr<Fence>> updatedFences;
   std::unique_ptr<hal::Submission> submission;  // While the commands are with the back end.
 };
 
@@ -56,7 +50,7 @@ class Recording {
   // With no log of its own, it has the one that the settings ask for.
   Recording(Device& device, const std::shared_ptr<Log>& log)
       : device_(device), isTimed_(trace::recordsWork()), log_(log ? log : Log::fromSettings()) {
-    split({});
+    split();
   }
 
   Device& device() const { return device_; }
@@ -70,23 +64,24 @@ class Recording {
   Status seal(size_t segment);
 
   // Frees all that it holds. Nothing more can be recorded.
-  void discard() {
-    lifetime_.reset();
-    segments_.clear();
-  }
+  void discard() { segments_.clear(); }
 
-  // Expires once it is discarded.
+  // It lasts until `expire` is called, once the commands have run.
   std::weak_ptr<void> lifetime() {
     if (!lifetime_) lifetime_ = std::make_shared<bool>();
     return lifetime_;
   }
+  void expire() { lifetime_.reset(); }
 
-  void wait(std::shared_ptr<Event> event, uint64_t value) {
-    split(WaitStep{std::move(event), value});
-  }
-  void signal(std::shared_ptr<Event> event, uint64_t value) {
-    split(SignalStep{std::move(event), value});
-  }
+  void wait(std::shared_ptr<hal::Semaphore> event, uint64_t value);
+  void signal(std::shared_ptr<hal::Semaphore> event, uint64_t value);
+
+  // A pass is the work of one encoder. Wherever within it a fence is named, the wait is for the
+  // start of the pass and the update is for its end.
+  void beginPass();
+  void waitFor(std::shared_ptr<Fence> fence);
+  void update(std::shared_ptr<Fence> fence);
+  void endPass();
 
   // These may start a segment, and then move the table's inline bytes into it.
   Status dispatch(const std::shared_ptr<const Pipeline>& pipeline, BindingTable& table,
@@ -110,8 +105,8 @@ class Recording {
   Result<BufferOffset> fetch(BufferOffset arguments, uint64_t size);
 
  private:
-  void split(Segment::Step step) {
-    segments_.push_back({std::move(step), ListBuilder(device_, isTimed_, log_)});
+  void split(std::optional<BuildStep> step = std::nullopt) {
+    segments_.push_back({ListBuilder(device_, isTimed_, log_), std::move(step)});
   }
   Status deferDispatch(const std::shared_ptr<const Pipeline>& pipeline, BindingTable& table,
                        std::function<Result<GridRequest>()> readGrid);
@@ -120,6 +115,8 @@ class Recording {
   bool isTimed_;
   std::shared_ptr<const Log> log_;
   std::vector<Segment> segments_;
+  size_t passStart_ = 0;  // The segment in which the current pass began.
+  std::vector<std::shared_ptr<Fence>> passUpdates_;
   std::shared_ptr<void> lifetime_;
 };
 

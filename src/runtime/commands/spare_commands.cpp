@@ -1,6 +1,6 @@
 #include "runtime/commands/spare_commands.hpp"
 
-#include <mutex>
+#include "support/mutex.hpp"
 
 namespace ingot::runtime {
 namespace {
@@ -9,7 +9,7 @@ constexpr size_t kLongList = 256;
 constexpr size_t kMaxSpareBytes = 160 << 20;
 
 struct Spare {
-  std::mutex mutex;
+  Mutex mutex;
   std::vector<hal::Command> storage;
 };
 

@@ -1,9 +1,9 @@
 #include "runtime/commands/texture_commands.hpp"
 
 #include <map>
-#include <mutex>
 
 #include "runtime/programs/compilation.hpp"
+#include "support/mutex.hpp"
 
 namespace ingot::runtime {
 namespace {
@@ -24,7 +24,7 @@ kernel void generate_mipmap(texture3d<float> from, texture3d<float, access::writ
 )";
 
 Result<std::shared_ptr<const Pipeline>> mipmapPipeline(Device& device) {
-  static std::mutex mutex;
+  static Mutex mutex;
   static auto& pipelines = *new std::map<Device*, std::shared_ptr<const Pipeline>>;
   const std::scoped_lock lock(mutex);
   if (const auto known = pipelines.find(&device); known != pipelines.end()) return known->second;

@@ -2,12 +2,12 @@
 #pragma once
 
 #include <memory>
-#include <mutex>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "runtime/memory/buffer.hpp"
+#include "support/mutex.hpp"
 #include "trace/capture.hpp"
 
 namespace ingot::runtime {
@@ -65,7 +65,7 @@ class QueueTrace {
  private:
   const trace::QueueIdentity identity_;
   const std::string deviceName_;
-  std::mutex mutex_;
+  Mutex mutex_;
   std::string name_;
 };
 

@@ -3,8 +3,9 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <vector>
+
+#include "support/mutex.hpp"
 
 namespace ingot::runtime {
 
@@ -28,7 +29,7 @@ class AllocationMap {
     std::weak_ptr<Buffer> buffer;
   };
 
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
   std::multimap<uint64_t, Entry> entries_;  // No-copy buffers may wrap the same memory.
   uint64_t totalBytes_ = 0;
   uint64_t largest_ = 0;

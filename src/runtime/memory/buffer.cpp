@@ -61,6 +61,12 @@ Result<std::byte*> Buffer::contents() const {
   return static_cast<std::byte*>(host) + (address_ - memory().address());
 }
 
+Status Buffer::noteModified(uint64_t offset, uint64_t length) const {
+  INGOT_TRY(checkRange(offset, length));
+  memory().noteModified(address_ - memory().address() + offset, length);
+  return {};
+}
+
 std::shared_ptr<void> Buffer::keepResident(std::shared_ptr<Buffer> buffer) {
   if (buffer->whole_) return keepResident(buffer->whole_);
   ++buffer->residencies_;

@@ -5,10 +5,10 @@
 #include <cstring>
 #include <functional>
 #include <memory>
-#include <mutex>
 #include <string>
 
 #include "runtime/device.hpp"
+#include "support/mutex.hpp"
 
 namespace ingot::runtime {
 
@@ -32,6 +32,8 @@ class Buffer {
   hal::Memory& memory() const { return whole_ ? whole_->memory() : *memory_; }
   uint64_t allocationSize() const { return whole_ ? whole_->allocationSize() : size_; }
   Result<std::byte*> contents() const;
+  // As hal::Memory's. It fails if the range is not within the buffer.
+  Status noteModified(uint64_t offset, uint64_t length) const;
   uint64_t address() const { return address_; }
   uint64_t size() const { return size_; }
 
@@ -61,7 +63,7 @@ class Buffer {
   std::function<void()> onFree_;
   std::atomic<uint32_t> residencies_ = 0;
 
-  mutable std::mutex labelMutex_;
+  mutable Mutex labelMutex_;
   std::string label_;
 };
 

@@ -3,10 +3,10 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 
 #include "runtime/memory/buffer.hpp"
+#include "support/mutex.hpp"
 
 namespace ingot::runtime {
 
@@ -34,7 +34,7 @@ class Heap {
 
  private:
   const std::shared_ptr<Buffer> storage_;
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
   std::map<uint64_t, uint64_t> free_;  // From start to end. No two ranges touch.
   uint64_t usedBytes_ = 0;
 };

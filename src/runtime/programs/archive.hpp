@@ -2,12 +2,12 @@
 
 #include <map>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "files/kernel_file.hpp"
+#include "support/mutex.hpp"
 
 namespace ingot::runtime {
 
@@ -33,7 +33,7 @@ class Archive {
   std::vector<abi::CodeGenerator> generatorsOf(const std::string& name) const;
 
  private:
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
   std::map<std::string, files::ArchiveEntry> entries_;  // By key.
 };
 

@@ -2,17 +2,24 @@
 
 #include <algorithm>
 #include <deque>
-#include <mutex>
-#include <system_error>
-#include <thread>
+
+#include "support/host_limits.hpp"
+#include "support/mutex.hpp"
+#include "support/thread.hpp"
 
 namespace ingot::runtime {
 namespace {
 
 struct Backlog {
-  std::mutex mutex;
+  Mutex mutex;
   std::deque<std::function<void()>> tasks;
   unsigned workers = 0;
+  // More than the cores of a small machine, since a task's handler may wait for another task.
+  const unsigned maxWorkers = std::max(8U, usableProcessors());
+  AfterFork afterFork{[this] {
+    abandon(tasks);
+    workers = 0;
+  }};
 };
 
 void work(Backlog& backlog) {
@@ -25,26 +32,20 @@ void work(Backlog& backlog) {
     task = nullptr;
     lock.lock();
   }
-  --backlog.workers;
+  if (backlog.workers != 0) --backlog.workers;  // It is 0 if the task forked.
 }
 
 }  // namespace
 
 void runInBackground(std::function<void()> task) {
-  // More than the cores of a small machine, since a task's handler may wait for another task.
-  static const unsigned maxWorkers = std::max(8U, std::thread::hardware_concurrency());
   static Backlog& backlog = *new Backlog;
   {
     const std::scoped_lock lock(backlog.mutex);
     backlog.tasks.push_back(std::move(task));
-    if (backlog.workers == maxWorkers) return;
+    if (backlog.workers == backlog.maxWorkers) return;
     ++backlog.workers;
   }
-  try {
-    std::thread(work, std::ref(backlog)).detach();
-  } catch (const std::system_error&) {
-    work(backlog);
-  }
+  if (!startDetachedThread("ingot-async", [] { work(backlog); })) work(backlog);
 }
 
 }  // namespace ingot::runtime

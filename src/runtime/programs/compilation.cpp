@@ -2,9 +2,9 @@
 
 #include <dlfcn.h>
 #include <filesystem>
-#include <sstream>
 
-#include "support/settings.hpp"
+#include "support/config.hpp"
+#include "support/mutex.hpp"
 #include "trace/annotations.hpp"
 
 namespace ingot::runtime {
@@ -28,32 +28,47 @@ Result<const compiler::Compiler*> loadCompiler() {
     if (library != nullptr) entry = dlsym(library, "ingotCompiler");
   }
   if (entry == nullptr) return fail(ErrorKind::Internal, "cannot load the compiler: {}", dlerror());
-  return reinterpret_cast<decltype(&ingotCompiler)>(entry)();
+  return reinterpret_cast<decltype(&ingotCompiler)>(entry)({});
 }
+
+class SharedLibrary final : public compiler::Library {
+ public:
+  explicit SharedLibrary(std::shared_ptr<Library> library) : library_(std::move(library)) {}
+
+  std::span<const std::string> functionNames() const override { return library_->functionNames(); }
+  const std::string& warnings() const override { return library_->warnings(); }
+
+  Result<std::shared_ptr<const abi::FunctionCode>> function(std::string_view name) override {
+    const std::scoped_lock lock(mutex_);
+    return library_->function(name);
+  }
+
+  Result<std::shared_ptr<const abi::NeutralCode>> definitions() override {
+    const std::scoped_lock lock(mutex_);
+    return library_->definitions();
+  }
+
+ private:
+  const std::shared_ptr<Library> library_;
+  Mutex mutex_;
+};
 
 }  // namespace
 
 Result<const compiler::Compiler*> theCompiler() {
+  const ForkBarrier whileItLoads;
   static const auto& compiler = *new auto(loadCompiler());
   return compiler;
-}
-
-std::vector<std::string> includePathSetting() {
-  std::vector<std::string> folders;
-  std::istringstream list(setting("INGOT_INCLUDE_PATH").value_or(""));
-  for (std::string folder; std::getline(list, folder, ':');) {
-    if (!folder.empty()) folders.push_back(folder);
-  }
-  return folders;
 }
 
 Result<std::shared_ptr<compiler::Library>> compile(std::string_view source,
                                                    abi::SourceOptions options) {
   const trace::Scope scope("compile {}", options.name);
   INGOT_LET(compiler, theCompiler());
-  for (std::string& folder : includePathSetting())
-    options.includePaths.push_back(std::move(folder));
-  return compiler->compile(source, options);
+  INGOT_LET(config, Config::read());
+  for (std::string& folder : config.includePath) options.includePaths.push_back(std::move(folder));
+  INGOT_LET(library, compiler->compile(source, options));
+  return std::make_shared<SharedLibrary>(std::move(library));
 }
 
 }  // namespace ingot::runtime

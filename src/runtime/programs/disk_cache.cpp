@@ -3,34 +3,25 @@
 #include <atomic>
 
 #include "support/report.hpp"
-#include "support/settings.hpp"
 
 namespace ingot::runtime {
 namespace {
 
-constexpr unsigned kDefaultMebibytes = 512;
-constexpr unsigned kMaxMebibytes = 1 << 20;
-
-std::optional<std::string> defaultFolder() {
-  if (const auto caches = setting("XDG_CACHE_HOME")) return *caches + "/ingot";
-  if (const auto home = setting("HOME")) return *home + "/.cache/ingot";
-  return std::nullopt;
+std::string folderOf(const Config& config) {
+  if (!config.cacheFolder.empty()) return config.cacheFolder;
+  if (!config.xdgCacheHome.empty()) return config.xdgCacheHome + "/ingot";
+  return config.home.empty() ? "" : config.home + "/.cache/ingot";
 }
 
 }  // namespace
 
-Result<DiskCache> DiskCache::fromSettings() {
-  INGOT_LET(mebibytes, numericSetting("INGOT_CACHE_SIZE", kDefaultMebibytes, 0, kMaxMebibytes));
-  const auto chosen = setting("INGOT_CACHE_DIR");
-  const auto folder = chosen ? chosen : defaultFolder();
-  DiskCache cache;
+DiskCache::DiskCache(const Config& config) : wasChosen_(!config.cacheFolder.empty()) {
+  const std::string folder = folderOf(config);
   // A hit would leave nothing to dump.
-  if (!folder || mebibytes == 0 || setting("INGOT_DUMP_DIR")) return cache;
+  if (folder.empty() || config.cacheMebibytes == 0 || !config.dumpFolder.empty()) return;
   std::error_code noCurrentFolder;
-  const auto root = std::filesystem::absolute(*folder, noCurrentFolder);
-  if (!noCurrentFolder) cache.folder_.emplace(root, uint64_t{mebibytes} << 20);
-  cache.wasChosen_ = chosen.has_value();
-  return cache;
+  const auto root = std::filesystem::absolute(folder, noCurrentFolder);
+  if (!noCurrentFolder) folder_.emplace(root, uint64_t{config.cacheMebibytes} << 20);
 }
 
 std::optional<files::CompiledKernel> DiskCache::find(const std::string& key) const {

@@ -5,6 +5,7 @@
 
 #include "files/cache_folder.hpp"
 #include "files/kernel_file.hpp"
+#include "support/config.hpp"
 
 namespace ingot::runtime {
 
@@ -12,14 +13,14 @@ namespace ingot::runtime {
 // is damaged is a miss, and one that cannot be written is dropped.
 class DiskCache {
  public:
-  static Result<DiskCache> fromSettings();
+  explicit DiskCache(const Config& config);
 
   std::optional<files::CompiledKernel> find(const std::string& key) const;
   void store(const std::string& key, files::CompiledKernel kernel) const;
 
  private:
   std::optional<files::CacheFolder> folder_;  // None if the cache is off.
-  bool wasChosen_ = false;                    // The user named the folder.
+  bool wasChosen_;                            // The user named the folder.
 };
 
 }  // namespace ingot::runtime

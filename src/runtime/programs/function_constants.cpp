@@ -33,16 +33,17 @@ const ConstantValues::Value* find(const ConstantValues& values,
 
 }  // namespace
 
-Result<std::vector<abi::ConstantValue>> resolveConstants(const abi::FunctionInfo& function,
-                                                         const ConstantValues& values) {
+Result<std::vector<abi::ConstantValue>> resolveConstants(
+    std::span<const abi::FunctionConstant> declared, std::string_view owner,
+    const ConstantValues& values) {
   std::vector<abi::ConstantValue> resolved;
-  for (const abi::FunctionConstant& constant : function.constants) {
+  for (const abi::FunctionConstant& constant : declared) {
     const ConstantValues::Value* value = find(values, constant);
     if (value == nullptr) continue;
     if (withoutSign(value->dataType) != withoutSign(constant.dataType)) {
       return fail(ErrorKind::Compile,
                   "function constant {} (index {}) of {} has type {}, but its value has type {}",
-                  constant.name, constant.index, function.name, abi::nameOf(constant.dataType),
+                  constant.name, constant.index, owner, abi::nameOf(constant.dataType),
                   abi::nameOf(value->dataType));
     }
     resolved.push_back({constant.index, constant.dataType, value->bytes});

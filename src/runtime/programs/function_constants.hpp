@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,9 +22,10 @@ struct ConstantValues {
   std::map<std::string, Value> byName;  // These win over the others.
 };
 
-// The values of the constants that the function declares. Others are ignored.
-Result<std::vector<abi::ConstantValue>> resolveConstants(const abi::FunctionInfo& function,
-                                                         const ConstantValues& values);
+// The values of the declared constants. Others are ignored. `owner` names their code in an error.
+Result<std::vector<abi::ConstantValue>> resolveConstants(
+    std::span<const abi::FunctionConstant> declared, std::string_view owner,
+    const ConstantValues& values);
 
 // The same function, with the indices of the arguments that its constants place.
 Result<abi::SpecializedFunction> withResolvedBindings(abi::SpecializedFunction function);

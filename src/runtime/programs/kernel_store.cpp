@@ -1,17 +1,16 @@
 #include "runtime/programs/kernel_store.hpp"
 
-#include <mutex>
-
 #include "runtime/programs/archive.hpp"
 #include "runtime/programs/compilation.hpp"
 #include "runtime/programs/disk_cache.hpp"
+#include "support/mutex.hpp"
 #include "trace/annotations.hpp"
 
 namespace ingot::runtime {
 namespace {
 
 struct VariantLog {
-  std::mutex mutex;
+  Mutex mutex;
   std::map<std::string, std::set<abi::Variant>> byKey;
 };
 
@@ -76,7 +75,8 @@ class CachedKernel final : public StoredKernel {
   static Result<std::shared_ptr<const abi::Kernel>> build(const compiler::Compiler& compiler,
                                                           const abi::KernelRecipe& recipe,
                                                           const std::string& key) {
-    INGOT_LET(cache, DiskCache::fromSettings());
+    INGOT_LET(config, Config::read());
+    DiskCache cache(config);
     std::shared_ptr<const abi::Kernel> specialized;
     auto summary = cache.find(key);
     if (!summary) {
@@ -96,11 +96,11 @@ class CachedKernel final : public StoredKernel {
  private:
   Result<abi::Image> imageFor(const abi::Variant& variant) const override {
     const std::string key = files::keyOf(key_, variant);
-    if (auto found = cache_.find(key); found && found->images.contains(variant))
+    if (auto found = cache_->find(key); found && found->images.contains(variant))
       return std::move(found->images[variant]);
     INGOT_LET(kernel, specialize());
     INGOT_LET(image, kernel->generate(variant));
-    cache_.store(key, {stored_.usage, stored_.maxThreadsPerGroup, {{variant, image}}});
+    cache_->store(key, {stored_.usage, stored_.maxThreadsPerGroup, {{variant, image}}});
     return std::move(image);
   }
 
@@ -113,8 +113,8 @@ class CachedKernel final : public StoredKernel {
     return specialized_;
   }
 
-  DiskCache cache_;
-  mutable std::mutex mutex_;
+  std::optional<DiskCache> cache_;
+  mutable Mutex mutex_;
   mutable std::shared_ptr<const abi::Kernel> specialized_;  // Null until a miss needs it.
 };
 

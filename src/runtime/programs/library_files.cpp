@@ -1,9 +1,8 @@
 #include "runtime/programs/library_files.hpp"
 
-#include <mutex>
-
 #include "files/disk.hpp"
 #include "files/library_file.hpp"
+#include "support/mutex.hpp"
 
 namespace ingot::runtime {
 namespace {
@@ -48,7 +47,7 @@ class StoredLibrary final : public compiler::Library {
   const std::string noWarnings_;
   std::vector<std::string> names_;
   std::shared_ptr<const abi::NeutralCode> definitions_;  // Empty unless it is dynamic.
-  std::mutex mutex_;
+  Mutex mutex_;
   std::map<std::string, Function, std::less<>> functions_;
 };
 

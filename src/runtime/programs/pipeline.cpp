@@ -36,6 +36,20 @@ Result<std::shared_ptr<const Pipeline>> Pipeline::create(Device& device, abi::Ke
   return pipeline;
 }
 
+Result<hal::Program*> Pipeline::programFor(uint32_t bufferAlignment) const {
+  if (bufferAlignment >= recipe_.bufferAlignment) return program_.get();
+  const Lock lock(mutex_);
+  std::unique_ptr<hal::Program>& program = lessAlignedPrograms_[bufferAlignment];
+  if (!program) {
+    abi::KernelRecipe recipe = recipe_;
+    recipe.bufferAlignment = bufferAlignment;
+    INGOT_LET(kernel, buildKernel(recipe));
+    INGOT_LET(loaded, device_.backend().load(kernel));
+    program = std::move(loaded);
+  }
+  return program.get();
+}
+
 Status Pipeline::checkGroupSize(const Extent& groupSize) const {
   const uint64_t threads = volume(groupSize);
   if (threads == 0) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bitset>
+#include <map>
 #include <memory>
 #include <optional>
 
@@ -18,7 +19,7 @@ struct DispatchRules {
   bool supportsIndirectCommands = false;
 };
 
-// A kernel loaded on one device, with the rules for dispatching it. Immutable.
+// A kernel loaded on one device, with the rules for dispatching it. Safe to use from many threads.
 class Pipeline {
  public:
   static Result<std::shared_ptr<const Pipeline>> create(Device& device, abi::KernelRecipe recipe,
@@ -28,7 +29,6 @@ class Pipeline {
 
   uint64_t id() const { return id_; }  // Its key in the device's pipelines().
   Device& device() const { return device_; }
-  hal::Program& program() const { return *program_; }
   const abi::FunctionInfo& info() const { return recipe_.kernel.code->info; }
   const abi::KernelRecipe& recipe() const { return recipe_; }
   const abi::StageInputLayout& stageInput() const { return recipe_.stageInput; }
@@ -50,6 +50,9 @@ class Pipeline {
   // For messages about a slot that the kernel uses.
   std::string describeUse(abi::BindingKind kind, uint32_t index) const;
 
+  // The code for buffers that have this alignment. For less than the usual, it is built on demand.
+  Result<hal::Program*> programFor(uint32_t bufferAlignment) const;
+
   Status checkGroupSize(const Extent& groupSize) const;
 
  private:
@@ -60,6 +63,8 @@ class Pipeline {
   abi::KernelRecipe recipe_;
   DispatchRules rules_;
   std::unique_ptr<hal::Program> program_;
+  mutable Mutex mutex_;
+  mutable std::map<uint32_t, std::unique_ptr<hal::Program>> lessAlignedPrograms_;
   abi::KernelUsage usage_;
   std::bitset<abi::kGroupMemorySlots> groupMemorySlots_;
   std::optional<abi::Binding> imageblock_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "support/floating_point.hpp"
 #include "support/math.hpp"
 
 namespace ingot::runtime {
@@ -114,6 +115,7 @@ abi::TextureChannel PixelFormat::channel(char component) const {
   const uint32_t bits = widths[position];
   const uint32_t mask = UINT32_MAX >> (32 - bits);
   const uint32_t sign = number == Snorm || number == Sint ? 1U << (bits - 1) : 0;
+  const DefaultFloatingPoint floatingPoint;
   return {.word = first / 32,
           .shift = first % 32,
           .bits = bits,

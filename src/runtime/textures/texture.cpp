@@ -4,6 +4,8 @@
 #include <cmath>
 #include <span>
 
+#include "support/floating_point.hpp"
+
 namespace ingot::runtime {
 namespace {
 
@@ -11,6 +13,7 @@ using Type = abi::TextureType;
 
 const auto& srgbTable() {
   static const auto table = [] {
+    const DefaultFloatingPoint floatingPoint;
     decltype(abi::TextureDescriptor::fromSrgb) linear;
     for (size_t i = 0; i < linear.size(); ++i) {
       const double x = static_cast<double>(i) / 255;

@@ -1,13 +1,12 @@
 #include <sys/mman.h>
 #include <numeric>
 
-#include "harness.hpp"
+#include "portable_kernels.hpp"
 
 namespace ingot::test {
 namespace {
 
 constexpr const char* kSource = R"(
-kernel void increment(device uint* v, uint i [[thread_position_in_grid]]) { v[i] += 1; }
 kernel void copy(device const uint* from, device uint* to, uint i [[thread_position_in_grid]]) {
   to[i] = from[i];
 })";
@@ -19,10 +18,9 @@ MTL::Buffer* newBuffer(size_t length, MTL::ResourceOptions options = 0) {
 uint32_t* words(MTL::Buffer* buffer) { return static_cast<uint32_t*>(buffer->contents()); }
 
 MTL::CommandBuffer* encodeIncrement(MTL::Buffer* buffer, size_t first, size_t count) {
-  static const auto* pipeline = makePipeline(kSource, "increment")->retain();
   MTL::CommandBuffer* commands = queue()->commandBuffer();
   MTL::ComputeCommandEncoder* encoder = commands->computeCommandEncoder();
-  encoder->setComputePipelineState(pipeline);
+  encoder->setComputePipelineState(portablePipeline("increment"));
   encoder->setBuffer(buffer, first * sizeof(uint32_t), 0);
   encoder->dispatchThreads({count, 1, 1}, {64, 1, 1});
   encoder->endEncoding();

@@ -1,108 +1,23 @@
 // The host and the device see one memory, however a device keeps it.
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <numeric>
 #include <thread>
 
-#include "harness.hpp"
+#include "portable_kernels.hpp"
 
 namespace ingot::test {
 namespace {
 
-constexpr size_t kPage = 16384;
-
-constexpr std::string_view kKernels = R"(
-  struct Stripe { uint first, stride, amount, delay; };
-  kernel void add(device uchar* bytes, constant Stripe& s, uint i [[thread_position_in_grid]]) {
-    uint noise = i;
-    for (uint j = 0; j < (i == 0 ? s.delay : 0); ++j) noise = noise * noise + j;
-    bytes[s.first + i * s.stride] += s.amount + (s.delay != 0 && i == 0 && noise == 0x12345);
-  }
-  struct Pointers { device const uchar* from; device uchar* to; };
-  kernel void copy(constant Pointers& p, uint i [[thread_position_in_grid]]) { p.to[i] = p.from[i]; }
-)";
-
-struct Stripe {
-  uint32_t first = 0;
-  uint32_t stride = 1;
-  uint32_t amount = 1;
-  uint32_t delay = 0;  // Rounds of a loop that keeps the kernel running.
-};
-
-constexpr uint32_t kLongDelay = 2'000'000;
-
-MTL::ComputePipelineState* addPipeline() {
-  static auto* const pipeline = makePipeline(kKernels, "add")->retain();
-  return pipeline;
-}
-
-// Adds to every `stride`th byte. The command buffer is not committed yet.
-MTL::CommandBuffer* add(MTL::Buffer* buffer, const Stripe& stripe,
-                        MTL::CommandQueue* on = queue()) {
-  MTL::CommandBuffer* commands = on->commandBuffer();
-  MTL::ComputeCommandEncoder* encoder = commands->computeCommandEncoder();
-  encoder->setComputePipelineState(addPipeline());
-  encoder->setBuffer(buffer, 0, 0);
-  encoder->setBytes(&stripe, sizeof stripe, 1);
-  const size_t count = (buffer->length() - stripe.first + stripe.stride - 1) / stripe.stride;
-  encoder->dispatchThreads({count, 1, 1}, {256, 1, 1});
-  encoder->endEncoding();
-  return commands;
-}
-
 // Through addresses alone, so that nothing tells which buffers the kernel touches.
 testing::AssertionResult copy(MTL::Buffer* from, MTL::Buffer* to) {
-  static auto* const pipeline = makePipeline(kKernels, "copy")->retain();
   const std::array pointers{from->gpuAddress(), to->gpuAddress()};
   return compute([&](MTL::ComputeCommandEncoder* encoder) {
-    encoder->setComputePipelineState(pipeline);
+    encoder->setComputePipelineState(portablePipeline("copy"));
     encoder->setBytes(&pointers, sizeof pointers, 0);
     encoder->dispatchThreads({to->length(), 1, 1}, {256, 1, 1});
   });
 }
-
-MTL::Buffer* zeros(size_t size) {
-  return device()->newBuffer(size, MTL::ResourceStorageModeShared)->autorelease();
-}
-
-std::span<uint8_t> bytesOf(MTL::Buffer* buffer) {
-  return {static_cast<uint8_t*>(buffer->contents()), buffer->length()};
-}
-
-template <class Function>
-testing::AssertionResult holds(std::span<const uint8_t> bytes, Function expectedAt) {
-  for (size_t i = 0; i < bytes.size(); ++i) {
-    if (const auto expected = static_cast<uint8_t>(expectedAt(i)); bytes[i] != expected) {
-      return testing::AssertionFailure()
-             << "byte " << i << " is " << +bytes[i] << ", not " << +expected;
-    }
-  }
-  return testing::AssertionSuccess();
-}
-
-class Pages {
- public:
-  Pages(size_t size, int protection, int flags, int file = -1)
-      : bytes(static_cast<uint8_t*>(mmap(nullptr, size, protection, flags, file, 0)), size) {}
-  explicit Pages(size_t size) : Pages(size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS) {}
-
-  // The first buffer that is made unmaps the pages when it goes.
-  MTL::Buffer* wrap(size_t offset, size_t size) {
-    const auto unmap = [all = std::exchange(unowned_, false) ? bytes : std::span<uint8_t>()](
-                           void*, NS::UInteger) { munmap(all.data(), all.size()); };
-    return device()
-        ->newBuffer(&bytes[offset], size, MTL::ResourceStorageModeShared, unmap)
-        ->autorelease();
-  }
-
-  std::span<uint8_t> bytes;
-
- private:
-  bool unowned_ = true;
-};
 
 TEST(Coherence, OnePointerServesRoundsOfWritesFromBothSides) {
   for (const size_t size : {size_t{1}, size_t{531}, 70 * kPage + 7}) {
@@ -160,13 +75,7 @@ void expectInterleavedWrites(const std::string& type) {
   const std::span values(static_cast<T*>(buffer->contents()), kPage / sizeof(T));
   MTL::CommandBuffer* commands = queue()->commandBuffer();
   MTL::ComputeCommandEncoder* encoder = commands->computeCommandEncoder();
-  encoder->setComputePipelineState(makePipeline("using T = " + type + R"(;
-    kernel void k(device T* values, uint i [[thread_position_in_grid]]) {
-      uint noise = i;
-      for (uint j = 0; j < (i == 0 ? 2000000 : 0); ++j) noise = noise * noise + j;
-      values[2 * i] = i + (i == 0 && noise == 0x12345);
-    })",
-                                                "k"));
+  encoder->setComputePipelineState(portablePipeline("number_even_" + type + "s"));
   encoder->setBuffer(buffer, 0, 0);
   encoder->dispatchThreads({values.size() / 2, 1, 1}, {256, 1, 1});
   encoder->endEncoding();
@@ -187,7 +96,7 @@ TEST(Coherence, QueuesAndTheHostShareTheBytesOfOneBuffer) {
   constexpr int kRounds = 40;
   MTL::Buffer* buffer = zeros(2 * kPage);
   const std::span bytes = bytesOf(buffer);
-  addPipeline();
+  portablePipeline("add");
   std::vector<std::jthread> workers;
   workers.reserve(kQueues);
   for (uint32_t first = 0; first < kQueues; ++first) {
@@ -301,7 +210,7 @@ TEST(Coherence, ARepeatedCommandBufferSeesItsOwnBytesAndBindings) {
     const size_t which = round % 5 == 4 ? 1 : 0;
     commands = queue()->commandBuffer();
     MTL::ComputeCommandEncoder* encoder = commands->computeCommandEncoder();
-    encoder->setComputePipelineState(addPipeline());
+    encoder->setComputePipelineState(portablePipeline("add"));
     encoder->setBuffer(buffers[which], 0, 0);
     for (uint32_t i = 0; i < kDispatches; ++i) {
       const Stripe stripe{.amount = round * round + i};

@@ -65,6 +65,27 @@ TEST(DynamicLibrary, ExportsConstants) {
   EXPECT_EQ(priceOfThree(describe(function(compile(source, {dynamic(kShop, "libshop")}), "k"))), 8);
 }
 
+TEST(DynamicLibrary, ItsFunctionConstantsGetTheKernelsValues) {
+  const char* shop = R"(
+constant int unit [[function_constant(1)]];
+constant int postage [[function_constant(2)]];
+namespace shop {
+int price(int count) { return count * unit + (is_function_constant_defined(postage) ? postage : 1); }
+})";
+  MTL::Library* library = compile(kKernel, {dynamic(shop, "libshop")});
+  const auto priceWith = [&](const MTL::FunctionConstantValues* values) {
+    return priceOfThree(
+        describe(library->newFunction(MTLSTR("k"), values, nullptr)->autorelease()));
+  };
+  auto* values = make<MTL::FunctionConstantValues>();
+  const int unit = 7;
+  values->setConstantValue(&unit, MTL::DataTypeInt, NS::UInteger{1});
+  EXPECT_EQ(priceWith(values), 22);
+  const int postage = 100;
+  values->setConstantValue(&postage, MTL::DataTypeInt, MTLSTR("postage"));
+  EXPECT_EQ(priceWith(values), 121);
+}
+
 TEST(DynamicLibrary, AnUnresolvedSymbolIsNamed) {
   EXPECT_THAT(buildError(describeAgainst({})), HasSubstr("'shop::price(int)'"));
   EXPECT_THAT(buildError(describeAgainst({dynamic(kReseller, "libreseller")})),

@@ -82,12 +82,12 @@ void BlitCommandEncoder::resolveCounters(const CounterSampleBuffer* sampleBuffer
 
 void BlitCommandEncoder::updateFence(const Fence* fence) {
   INGOT_SELF(BlitEncoder);
-  self.fence("updateFence", fence);
+  self.updateFence(fence);
 }
 
 void BlitCommandEncoder::waitForFence(const Fence* fence) {
   INGOT_SELF(BlitEncoder);
-  self.fence("waitForFence", fence);
+  self.waitForFence(fence);
 }
 
 void BlitCommandEncoder::copyFromBuffer(const Buffer* source, NS::UInteger offset,

@@ -29,7 +29,7 @@ void addHandler(MTL::CommandBuffer* handle, const char* call,
 }
 
 void encodeEvent(CommandBuffer& buffer, const char* call, const MTL::Event* handle, uint64_t value,
-                 void (runtime::Recording::*record)(std::shared_ptr<runtime::Event>, uint64_t)) {
+                 void (runtime::Recording::*record)(std::shared_ptr<hal::Semaphore>, uint64_t)) {
   const auto event =
       buffer.checkBetweenEncoders().and_then([&] { return eventFor(buffer.device, handle); });
   if (!event) {

@@ -1,6 +1,7 @@
 #include "api/metal/commands/command_encoder.hpp"
 
 #include "api/metal/commands/counters.hpp"
+#include "api/metal/commands/event.hpp"
 #include "api/metal/errors.hpp"
 
 namespace ingot::api {
@@ -23,7 +24,7 @@ Status CommandEncoder::checkOpen() const {
 
 void CommandEncoder::nameDeferredStep(const char* call) {
   const std::span segments = commands->core->recording().segments();
-  auto& step = std::get<runtime::BuildStep>(segments.back().step);
+  runtime::BuildStep& step = *segments.back().step;
   step.call = call;
   step.trail = trail.describe("encoder", label) + commands->describeTrail();
   if (trace::isOn()) step.labels = currentLabels();
@@ -70,6 +71,7 @@ void CommandEncoder::end() {
   encode("endEncoding", [&](Recording& recording) -> Status {
     for (auto& [counters, index] : std::exchange(samplesAtEnd_, {}))
       INGOT_TRY(recording.commands().sample(std::move(counters), index));
+    recording.endPass();
     trail.end();
     span_ = nullptr;
     open_ = false;
@@ -86,11 +88,15 @@ void CommandEncoder::barrier(const char* call) {
   });
 }
 
-void CommandEncoder::fence(const char* call, const MTL::Fence* fence) {
-  encode(call, [&](Recording& recording) -> Status {
-    if (fence == nullptr) return isNil("the fence");
-    recording.commands().barrier();
-    return unwrap<DeviceObject>(fence)->checkDevice(device, "the fence");
+void CommandEncoder::waitForFence(const MTL::Fence* fence) {
+  encode("waitForFence", [&](Recording& recording) {
+    return Fence::record(fence, &Recording::waitFor, device, recording);
+  });
+}
+
+void CommandEncoder::updateFence(const MTL::Fence* fence) {
+  encode("updateFence", [&](Recording& recording) {
+    return Fence::record(fence, &Recording::update, device, recording);
   });
 }
 

@@ -50,8 +50,8 @@ class CommandEncoder : public Implements<MTL::CommandEncoder, DeviceObject> {
 
   // Every barrier orders all memory, which covers any scope, stages or set of resources.
   void barrier(const char* call);
-  // A queue runs its encoders in order, so a fence asks for no more than a barrier.
-  void fence(const char* call, const MTL::Fence* fence);
+  void waitForFence(const MTL::Fence* fence);
+  void updateFence(const MTL::Fence* fence);
 
   void copyBytes(const MTL::Buffer* source, uint64_t sourceOffset, const MTL::Buffer* destination,
                  uint64_t destinationOffset, uint64_t size);

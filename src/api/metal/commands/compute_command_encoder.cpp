@@ -325,12 +325,12 @@ void ComputeCommandEncoder::memoryBarrier(const Resource* const /*resources*/[],
 
 void ComputeCommandEncoder::updateFence(const Fence* fence) {
   INGOT_SELF(api::ComputeCommandEncoder);
-  self.fence("updateFence", fence);
+  self.updateFence(fence);
 }
 
 void ComputeCommandEncoder::waitForFence(const Fence* fence) {
   INGOT_SELF(api::ComputeCommandEncoder);
-  self.fence("waitForFence", fence);
+  self.waitForFence(fence);
 }
 
 void ComputeCommandEncoder::sampleCountersInBuffer(const CounterSampleBuffer* sampleBuffer,

@@ -1,18 +1,15 @@
 // Events, their listeners, and fences.
 #include "api/metal/commands/event.hpp"
 
-#include <Metal/MTLFence.hpp>
-#include <deque>
-#include <mutex>
+#include <algorithm>
+#include <chrono>
 
 #include "api/foundation/autorelease_pool.hpp"
 #include "api/metal/errors.hpp"
-#include "runtime/programs/background.hpp"
+#include "support/serial_executor.hpp"
 
 namespace ingot::api {
 namespace {
-
-using Fence = Implements<MTL::Fence, DeviceObject>;
 
 class SharedEvent final : public Implements<MTL::SharedEvent, Event> {
  public:
@@ -24,35 +21,26 @@ class SharedEvent final : public Implements<MTL::SharedEvent, Event> {
 class Listener final : public Implements<MTL::SharedEventListener> {
  public:
   void post(std::function<void()> notification) {
-    {
-      const std::scoped_lock lock(mutex_);
-      pending_.push_back(std::move(notification));
-      if (std::exchange(running_, true)) return;
-    }
-    runtime::runInBackground([self = Ref(this)] {
-      while (const auto next = self->takeNext()) {
-        const PoolScope pool;
-        next();
-      }
-    });
+    reportFailure("notifyListener", executor_.post([notification = std::move(notification)] {
+      const PoolScope pool;
+      notification();
+    }));
   }
 
  private:
-  std::function<void()> takeNext() {
-    const std::scoped_lock lock(mutex_);
-    running_ = !pending_.empty();
-    if (!running_) return nullptr;
-    std::function<void()> next = std::move(pending_.front());
-    pending_.pop_front();
-    return next;
-  }
-
-  std::mutex mutex_;
-  std::deque<std::function<void()>> pending_;
-  bool running_ = false;
+  SerialExecutor executor_{"ingot-listener"};
 };
 
 }  // namespace
+
+Status Fence::record(const MTL::Fence* handle, Use use, const Device& user,
+                     runtime::Recording& recording) {
+  if (handle == nullptr) return isNil("the fence");
+  const Fence& fence = *unwrap<Fence>(handle);
+  INGOT_TRY(fence.checkDevice(user, "the fence"));
+  (recording.*use)(fence.core_);
+  return {};
+}
 
 Result<Event*> eventFor(const Device& user, const MTL::Event* handle) {
   if (handle == nullptr) return isNil("the event");
@@ -106,7 +94,10 @@ void SharedEvent::setSignaledValue(uint64_t signaledValue) {
 
 bool SharedEvent::waitUntilSignaledValue(uint64_t value, uint64_t milliseconds) {
   INGOT_SELF(api::SharedEvent, false);
-  return self.core->wait(value, milliseconds);
+  // Programs pass the largest number to mean for ever, which would overflow the clock.
+  constexpr uint64_t kDecades = uint64_t{1} << 40;
+  return self.core->wait(value, std::chrono::steady_clock::now() +
+                                    std::chrono::milliseconds(std::min(milliseconds, kDecades)));
 }
 
 void SharedEvent::notifyListener(const SharedEventListener* listener, uint64_t value,

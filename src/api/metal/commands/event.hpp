@@ -1,10 +1,11 @@
 #pragma once
 
 #include <Metal/MTLEvent.hpp>
+#include <Metal/MTLFence.hpp>
 #include <memory>
 
 #include "api/metal/device.hpp"
-#include "runtime/commands/event.hpp"
+#include "runtime/commands/recording.hpp"
 
 namespace ingot::api {
 
@@ -14,7 +15,22 @@ class Event : public Implements<MTL::Event, DeviceObject> {
 
   virtual bool isShared() const { return false; }
 
-  const std::shared_ptr<runtime::Event> core = std::make_shared<runtime::Event>();
+  const std::shared_ptr<hal::Semaphore> core = std::make_shared<hal::Semaphore>();
+};
+
+class Fence final : public Implements<MTL::Fence, DeviceObject> {
+ public:
+  using Implements::Implements;
+
+  // One of Recording's waitFor and update.
+  using Use = void (runtime::Recording::*)(std::shared_ptr<runtime::Fence>);
+
+  // Fails for nil, and for another device's fence.
+  static Status record(const MTL::Fence* handle, Use use, const Device& user,
+                       runtime::Recording& recording);
+
+ private:
+  const std::shared_ptr<runtime::Fence> core_ = std::make_shared<runtime::Fence>();
 };
 
 // Fails for nil, and for an event that the device may not use.

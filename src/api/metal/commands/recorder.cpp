@@ -59,6 +59,7 @@ Status Recorder::checkBetweenEncoders() const {
 Status Recorder::beginEncoder(const Object& encoder) {
   INGOT_TRY(checkBetweenEncoders());
   encoder_ = &encoder;
+  core->recording().beginPass();
   if (ordersEncoders() || !isUnderCheck()) core->recording().commands().barrier();
   return {};
 }

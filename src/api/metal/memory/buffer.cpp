@@ -198,7 +198,7 @@ void* Buffer::contents() {
 
 void Buffer::didModifyRange(NS::Range range) {
   INGOT_SELF(api::Buffer);
-  api::reportFailure("didModifyRange", self.core->checkRange(range.location, range.length));
+  api::reportFailure("didModifyRange", self.core->noteModified(range.location, range.length));
 }
 
 }  // namespace MTL

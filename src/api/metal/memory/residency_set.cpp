@@ -6,6 +6,7 @@
 #include "api/foundation/autorelease_pool.hpp"
 #include "api/metal/errors.hpp"
 #include "api/metal/memory/buffer.hpp"
+#include "support/mutex.hpp"
 
 namespace ingot::api {
 namespace {
@@ -47,7 +48,7 @@ class ResidencySet final : public Implements<MTL::ResidencySet, DeviceObject> {
     return {};
   }
 
-  std::mutex mutex;
+  Mutex mutex;
   std::unordered_map<const MTL::Allocation*, Ref<Object>> members;
   std::unordered_map<const MTL::Allocation*, std::shared_ptr<void>> residencies;
   std::vector<Ref<Object>> leaving;

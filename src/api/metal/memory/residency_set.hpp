@@ -1,10 +1,10 @@
 #pragma once
 
 #include <Metal/MTLResidencySet.hpp>
-#include <mutex>
 #include <vector>
 
 #include "api/metal/device.hpp"
+#include "support/mutex.hpp"
 
 namespace ingot::api {
 
@@ -21,7 +21,7 @@ class ResidencySets {
   std::vector<Ref<Object>> take();
 
  private:
-  mutable std::mutex mutex_;
+  mutable Mutex mutex_;
   std::vector<Ref<Object>> sets_;
 };
 

@@ -52,6 +52,7 @@ class ArgumentEncoder final : public Implements<MTL::ArgumentEncoder, DeviceObje
   Status setPointer(uint64_t id, const Buffer* buffer, uint64_t offset) {
     INGOT_LET(place, locate(layout.pointerField(id)));
     INGOT_LET(address, addressIn(buffer, offset, device));
+    device.core.noteEncodedPointer(address);
     std::memcpy(place, &address, sizeof address);
     return {};
   }

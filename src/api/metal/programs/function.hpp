@@ -9,6 +9,7 @@
 #include "api/foundation/collections.hpp"
 #include "api/metal/device.hpp"
 #include "runtime/programs/dynamic_library.hpp"
+#include "runtime/programs/function_constants.hpp"
 
 namespace ingot::api {
 
@@ -27,6 +28,7 @@ class Function final : public Implements<MTL::Function, DeviceObject> {
   // These are constant once the caller has the function.
   Ref<String> name;
   std::optional<std::vector<abi::ConstantValue>> constants;  // If it was specialised.
+  runtime::ConstantValues givenValues;  // They include those that only its libraries declare.
   MTL::FunctionOptions options = MTL::FunctionOptionNone;
 
   // From its library.

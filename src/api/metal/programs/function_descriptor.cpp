@@ -54,8 +54,10 @@ Result<Ref<Function>> newFunction(Library& library, const FunctionDescriptorFiel
   function->requiredGroupSize = library.requiredGroupSize;
   if (fields.specializedName) function->name = fields.specializedName;
   if (fields.constantValues) {
-    INGOT_LET(constants, runtime::resolveConstants(core->info, fields.constantValues->fields));
+    INGOT_LET(constants, runtime::resolveConstants(core->info.constants, core->info.name,
+                                                   fields.constantValues->fields));
     function->constants = std::move(constants);
+    function->givenValues = fields.constantValues->fields;
   }
   if ((fields.options & MTL::FunctionOptionFailOnBinaryArchiveMiss) != 0) {
     INGOT_LET(lookup, archiveLookup(fields.binaryArchives, /*failOnMiss=*/true));

@@ -6,7 +6,6 @@
 #include "api/metal/programs/compute_pipeline.hpp"
 #include "api/metal/programs/dynamic_library.hpp"
 #include "support/findings.hpp"
-#include "support/settings.hpp"
 
 namespace ingot::api {
 namespace {
@@ -70,9 +69,9 @@ Result<runtime::DispatchRules> rulesOf(const ComputePipelineFields& fields) {
   return rules;
 }
 
-bool validates(MTL::ShaderValidation asked) {
+bool validates(MTL::ShaderValidation asked, const Config& config) {
   if (asked != MTL::ShaderValidationDefault) return asked == MTL::ShaderValidationEnabled;
-  return setting("MTL_SHADER_VALIDATION").value_or("0") != "0";
+  return config.validatesShaders;
 }
 
 Status checkBinary(Functions functions) {
@@ -114,18 +113,34 @@ Status link(abi::KernelRecipe& recipe, Functions functions, bool isPrivate) {
   return {};
 }
 
+// A library may know a constant by another name than the kernel, which has set it by its own.
+Status addLibrary(PipelinePlan& plan, const std::shared_ptr<const abi::NeutralCode>& code,
+                  std::string_view name) {
+  runtime::ConstantValues values = plan.libraryValues;
+  for (const abi::ConstantValue& value : plan.recipe.kernel.constants)
+    values.byIndex[value.index] = {value.dataType, value.bytes};
+  INGOT_LET(constants, runtime::resolveConstants(code->constants, name, values));
+  plan.recipe.libraries.push_back({code, std::move(constants)});
+  return {};
+}
+
 Status linkLibraries(PipelinePlan& plan, Functions functions) {
   std::vector<const runtime::Dependencies*> users;
   for (const Ref<Function>& function : functions) {
     users.push_back(&function->dependencies);
+    runtime::ConstantValues values = function->givenValues;
+    plan.libraryValues.byIndex.merge(values.byIndex);
+    plan.libraryValues.byName.merge(values.byName);
     if (function->definitions && std::ranges::count(plan.definitions, function->definitions) == 0) {
       plan.definitions.push_back(function->definitions);
     }
   }
   INGOT_LET(libraries, runtime::loadLibraries(plan.libraries, std::move(users)));
   plan.libraries = std::move(libraries);
-  plan.recipe.libraries = plan.definitions;
-  for (const auto& library : plan.libraries) plan.recipe.libraries.push_back(library->code);
+  plan.recipe.libraries.clear();
+  for (const auto& code : plan.definitions) INGOT_TRY(addLibrary(plan, code, "the library"));
+  for (const auto& library : plan.libraries)
+    INGOT_TRY(addLibrary(plan, library->code, library->installName));
   return {};
 }
 
@@ -161,6 +176,7 @@ Result<PipelinePlan> planPipeline(Device& device, const ComputePipelineFields& f
   INGOT_LET(stageInput, stageInputLayout(fields.stageInputDescriptor->fields, info));
   INGOT_LET(immutable, immutableBuffers(*fields.buffers));
   INGOT_LET(rules, rulesOf(fields));
+  INGOT_LET(config, Config::read());
   PipelinePlan plan{
       .recipe = {.kernel = std::move(kernel),
                  .target = device.core.info().target,
@@ -168,7 +184,7 @@ Result<PipelinePlan> planPipeline(Device& device, const ComputePipelineFields& f
                  .maxCallDepth = depth,
                  .stageInput = std::move(stageInput),
                  .immutableBuffers = immutable,
-                 .validates = isUnderCheck() || validates(fields.shaderValidation),
+                 .validates = isUnderCheck() || validates(fields.shaderValidation, config),
                  .isObserved = isUnderCheck() && device.core.info().target.architecture ==
                                                      abi::Architecture::HostVector},
       .rules = rules,

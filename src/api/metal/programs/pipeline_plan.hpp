@@ -5,6 +5,7 @@
 
 #include "api/metal/programs/compute_pipeline_descriptor.hpp"
 #include "runtime/programs/dynamic_library.hpp"
+#include "runtime/programs/function_constants.hpp"
 #include "runtime/programs/pipeline.hpp"
 
 namespace ingot::api {
@@ -15,6 +16,8 @@ struct PipelinePlan {
   // These make up recipe.libraries, in this order: what is linked statically cannot be overridden.
   std::vector<std::shared_ptr<const abi::NeutralCode>> definitions;
   runtime::LibraryList libraries;
+  // The values for their function constants: the kernel's, and then those of the linked functions.
+  runtime::ConstantValues libraryValues;
   bool acceptsBinaryFunctions = false;
 };
 

@@ -138,12 +138,12 @@ void AccelerationStructureCommandEncoder::sampleCountersInBuffer(
 
 void AccelerationStructureCommandEncoder::updateFence(const Fence* fence) {
   INGOT_SELF(Encoder);
-  self.fence("updateFence", fence);
+  self.updateFence(fence);
 }
 
 void AccelerationStructureCommandEncoder::waitForFence(const Fence* fence) {
   INGOT_SELF(Encoder);
-  self.fence("waitForFence", fence);
+  self.waitForFence(fence);
 }
 
 }  // namespace MTL

@@ -25,7 +25,7 @@ struct Unchecked {
   size_t instantiations = 0;
 };
 
-// Clang recurses deeply, so callers provide a stack of kCompilerStackBytes.
+// Clang recurses deeply, so it is used within `isolated`, which provides a large stack.
 class Session {
  public:
   Session();

@@ -7,6 +7,7 @@
 #include "compiler/frontend/emit/finish_module.hpp"
 #include "compiler/frontend/emit/intersection_function.hpp"
 #include "compiler/frontend/emit/kernel_entry.hpp"
+#include "compiler/frontend/emit/pragma_modes.hpp"
 #include "compiler/frontend/emit/type_reflection.hpp"
 #include "compiler/frontend/sema/syntax_tree.hpp"
 #include "compiler/ir/function_constants.hpp"
@@ -136,11 +137,12 @@ std::vector<abi::FunctionConstant> markFunctionConstants(CodeGenerator& generato
   return constants;
 }
 
-void checkFunctions(CodeGenerator& generator) {
+void finishFunctions(CodeGenerator& generator, llvm::FastMathFlags libraryMode) {
   for (llvm::Function& function : *generator.GetModule()) {
     const auto* declaration =
         dyn_cast_if_present<FunctionDecl>(generator.GetDeclForMangledName(function.getName()));
     if (declaration == nullptr) continue;
+    if (!libraryMode.all() && isFromStdlib(*declaration)) restrictMathMode(function, libraryMode);
     if (function.isDeclaration() && !function.use_empty() && !isFromStdlib(*declaration)) {
       requireExternal(*declaration);
       if (kindOf(*declaration) == abi::FunctionKind::Visible)
@@ -208,7 +210,7 @@ class Generated {
     globalBindings_ = supplyGlobalInputs(*generator_, session_.clang().getSema());
     INGOT_TRY(session_.status());
     auto constants = markFunctionConstants(*generator_, session_.clang().getSema());
-    checkFunctions(*generator_);
+    finishFunctions(*generator_, libraryModeOf(dependencies.inOrder()));
     INGOT_TRY(session_.status());
     return constants;
   }

@@ -81,7 +81,8 @@ void writeNumber(TokenWriter& out, const Token& token, StringRef spelling) {
     out.punctuate({tok::l_paren, tok::l_paren});
     out.word("__bf16");
     out.punctuate({tok::r_paren});
-    out.literal(tok::numeric_constant, spelling + (isFloating ? "f" : ".f"));
+    // By way of float it would be rounded twice.
+    out.literal(tok::numeric_constant, spelling + (isFloating ? "" : "."));
     out.punctuate({tok::r_paren});
   } else if (isFloating && (spelling.consume_back_insensitive("l") || !isLetter(spelling.back()))) {
     out.literal(tok::numeric_constant, spelling + "f");

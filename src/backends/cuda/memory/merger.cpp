@@ -1,0 +1,66 @@
+#include "backends/cuda/memory/merger.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace ingot::cuda {
+
+namespace {
+
+constexpr const char* kMergePtx =
+#include "merge_ptx.inc"
+    ;
+
+// As in merge.ptx.
+constexpr size_t kSegmentsPerLaunch = 64;
+constexpr unsigned kThreadsPerBlock = 256;
+constexpr uint64_t kBytesPerBlock = kThreadsPerBlock * kMergeAlignment;
+
+constexpr uint64_t kMaxBlocksPerSegment = 4096;
+
+// Every segment of a launch gets as many blocks as the longest, so long ones go alone.
+constexpr uint64_t kLongSegment = 64 * kBytesPerBlock;
+
+struct Batch {
+  std::array<Segment, kSegmentsPerLaunch> segments;
+  unsigned count = 0;
+  uint64_t longest = 0;
+
+  void add(const Segment& segment) {
+    segments[count++] = segment;
+    longest = std::max(longest, segment.size);
+  }
+};
+
+}  // namespace
+
+Result<Merger> Merger::load(const Context& context) {
+  INGOT_LET(module, Module::load(context, kMergePtx, "ingot_merge"));
+  return Merger(std::move(module));
+}
+
+Status Merger::enqueue(std::span<const Segment> segments, CUstream stream, uint32_t granule,
+                       CUdeviceptr changedFlags) const {
+  const auto flush = [&](Batch& batch) -> Status {
+    if (batch.count == 0) return {};
+    const uint64_t blocks = std::min(
+        divideRoundingUp(std::exchange(batch.longest, 0), kBytesPerBlock), kMaxBlocksPerSegment);
+    std::array<void*, 3> parameters{batch.segments.data(), &changedFlags, &granule};
+    return check(
+        driver().cuLaunchKernel(module_->entry(), blocks, std::exchange(batch.count, 0), 1,
+                                kThreadsPerBlock, 1, 1, 0, stream, parameters.data(), nullptr),
+        "synchronise a shared buffer");
+  };
+  Batch shortOnes;
+  Batch longOne;
+  for (const Segment& segment : segments) {
+    const bool isLong = segment.size >= kLongSegment;
+    Batch& batch = isLong ? longOne : shortOnes;
+    batch.add(segment);
+    if (isLong || batch.count == kSegmentsPerLaunch) INGOT_TRY(flush(batch));
+  }
+  return flush(shortOnes);
+}
+
+}  // namespace ingot::cuda

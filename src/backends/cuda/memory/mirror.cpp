@@ -1,0 +1,104 @@
+#include "backends/cuda/memory/mirror.hpp"
+
+#include <algorithm>
+
+#include "backends/cuda/memory/write_tracker.hpp"
+#include "support/math.hpp"
+
+namespace ingot::cuda {
+
+namespace {
+
+// Comparing fewer bytes than this takes no less time.
+constexpr uint64_t kFewBytes = 64 << 10;
+
+// CUDA is asked about one address in this many bytes.
+constexpr uint64_t kProbeStride = 64 << 10;
+
+bool isPinnedByCuda(const std::byte* byte) {
+  PointerAttribute attribute = PointerAttribute::MemoryType;
+  unsigned type = 0;
+  void* answer = &type;
+  return driver().cuPointerGetAttributes(
+             1, &attribute, &answer, reinterpret_cast<CUdeviceptr>(byte)) != CUresult::Success ||
+         type != 0;
+}
+
+}  // namespace
+
+Mirror::Mirror(Block own, uint64_t size, CUdeviceptr deviceAddress)
+    : own_(std::move(own)),
+      bytes_(reinterpret_cast<std::byte*>(own_.address()), size),
+      deviceAddress_(deviceAddress) {
+  WriteTracker::instance().watch(bytes_);
+}
+
+// A range that starts within a page shares it with other data, so it is not tracked.
+Mirror::Mirror(std::span<std::byte> borrowed)
+    : bytes_(borrowed),
+      mapping_(mappingOf(borrowed)),
+      isTracked_(!mapping_.hasShared &&
+                 reinterpret_cast<uintptr_t>(borrowed.data()) % pageSize() == 0),
+      isWatched_(isTracked_ || (!mapping_.hasPrivate && !mapping_.isWritable)),
+      files_(mapping_.files.begin(), mapping_.files.end()),
+      changed_(0, borrowed.size()) {
+  if (!isTracked_) return;
+  WriteTracker::instance().watch(bytes_);
+  exposed_ = changed_;
+}
+
+Mirror::~Mirror() {
+  if (isTracked_) WriteTracker::instance().forget(bytes_);
+}
+
+bool Mirror::aliases(const Mirror& other) const {
+  if (!isWritable() && !other.isWritable()) return false;
+  const auto start = [](const Mirror& each) {
+    return reinterpret_cast<uint64_t>(each.bytes_.data());
+  };
+  if (start(*this) < start(other) + other.bytes_.size() &&
+      start(other) < start(*this) + bytes_.size()) {
+    return true;
+  }
+  return (mapping_.hasShared || other.mapping_.hasShared) &&
+         std::ranges::any_of(mapping_.files, [&](const MappedFile& file) {
+           return std::ranges::any_of(other.mapping_.files,
+                                      [&](const MappedFile& each) { return file.overlaps(each); });
+         });
+}
+
+void Mirror::noteModified(uint64_t offset, uint64_t size) {
+  if (size == 0) return;
+  changed_.add(offset - offset % pageSize(),
+               std::min(alignUp(offset + size, pageSize()), bytes_.size()));
+}
+
+uint64_t Mirror::findChanges() {
+  std::optional<RangeSet> written;
+  if (isWatched_) {
+    written = isTracked_ ? WriteTracker::instance().takeWritten(bytes_) : RangeSet();
+    for (FileWatch& file : files_) {
+      if (file.mayHaveChanged()) changed_.add(0, bytes_.size());
+    }
+  }
+  if (!written) {
+    changed_.add(0, bytes_.size());
+    return 0;
+  }
+  exposed_.add(*written);
+  changed_.add(exposed_);
+  // A program that rewrites the same few pages each time gains nothing from a check.
+  if (exposed_ == *written && exposed_.bytes() <= kFewBytes) return 0;
+  return std::max(exposed_.bytes(), kFewBytes);
+}
+
+void Mirror::trustPagesUnknownToCuda() {
+  for (const auto& [start, end] : std::exchange(exposed_, {})) {
+    bool isPinned = isPinnedByCuda(&bytes_[end - 1]);
+    for (uint64_t offset = start; offset < end && !isPinned; offset += kProbeStride)
+      isPinned = isPinnedByCuda(&bytes_[offset]);
+    if (isPinned) exposed_.add(start, end);
+  }
+}
+
+}  // namespace ingot::cuda

@@ -1,0 +1,38 @@
+// Turns the signal that a kernel or the compiler raises into a value. Every other signal goes on to
+// the handler that the program had set.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+
+namespace ingot {
+
+struct GuardedFault {
+  enum class Kind { BadAddress, StackOverflow, BadInstruction, TimeLimit, Abandoned };
+
+  Kind kind;
+  uint64_t address = 0;
+};
+
+struct GuardOptions {
+  std::optional<uint64_t> deadline;  // In hostNanoseconds().
+  // Inaccessible pages just below the thread's stack. They are opened one by one when it is the C
+  // library that runs out of stack, since abandoning malloc would leave it locked.
+  std::span<std::byte> spareStack;
+};
+
+// Puts the guard's handlers in front of the program's, which may have changed since the last call.
+void claimFaultSignals();
+
+// Calls `work` in the default floating-point environment, and abandons it at a fault or at the
+// deadline. Nothing is unwound, so it must take no lock that others need.
+std::optional<GuardedFault> runGuarded(const std::function<void()>& work,
+                                       const GuardOptions& options = {});
+
+// Leaves the runGuarded that the caller is in.
+[[noreturn]] void abandonGuarded();
+
+}  // namespace ingot
