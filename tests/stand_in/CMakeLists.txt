@@ -1,0 +1,31 @@
+# The stand-in has the real driver's file name, in a folder of its own.
+set(folder ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/stand_in)
+add_library(stand_in_driver SHARED driver.cpp kernels.cpp streams.cpp)
+set_target_properties(stand_in_driver PROPERTIES
+  OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY ${folder} CXX_VISIBILITY_PRESET default)
+target_include_directories(stand_in_driver PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(stand_in_driver PRIVATE fmt::fmt tl::expected Threads::Threads)
+# Like a GPU, it reads memory that the host is writing next to, and no sanitizer can see into it.
+target_compile_options(stand_in_driver PRIVATE -fno-sanitize=all)
+
+add_executable(deny_userfaultfd deny_userfaultfd.cpp)
+
+add_executable(stand_in_test stand_in_test.cpp)
+target_link_libraries(stand_in_test PRIVATE ingot_test_harness stand_in_driver)
+add_dependencies(stand_in_test ingot_command)
+target_compile_options(stand_in_test PRIVATE -O0)
+add_test(NAME stand-in COMMAND stand_in_test --gtest_brief=1)
+set_tests_properties(stand-in PROPERTIES ENVIRONMENT INGOT_DEVICE=cuda)
+
+# These suites use no kernels but those of kernels.cpp.
+set(suites --gtest_brief=1 --gtest_filter=Coherence.*:UnseenWrites.*:Timeline.*:Model.*:Fork.*)
+set(conformance $<TARGET_FILE:conformance> ${suites})
+add_test(NAME stand-in.tracked COMMAND ${conformance})
+add_test(NAME stand-in.untracked COMMAND deny_userfaultfd ${conformance})
+add_test(NAME stand-in.unpinned COMMAND ${CMAKE_COMMAND} -E env STAND_IN_NO_PINNING=1 ${conformance})
+set_tests_properties(stand-in.tracked stand-in.untracked stand-in.unpinned PROPERTIES
+  ENVIRONMENT "INGOT_DEVICE=cuda;LD_LIBRARY_PATH=${folder}")
+
+add_test(NAME conformance.cuda-untracked COMMAND deny_userfaultfd ${conformance})
+set_tests_properties(conformance.cuda-untracked PROPERTIES
+  ENVIRONMENT INGOT_DEVICE=cuda SKIP_RETURN_CODE 77)

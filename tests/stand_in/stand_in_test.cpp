@@ -1,0 +1,197 @@
+// What the CUDA back end asks of its driver, which only a stand-in can tell.
+#include "stand_in.hpp"
+
+#include <sys/mman.h>
+
+#include <filesystem>
+#include <future>
+#include <thread>
+
+#include "portable_kernels.hpp"
+
+namespace ingot::test {
+namespace {
+
+using stand_in::counters;
+using namespace std::chrono_literals;
+
+class KernelsHeld {
+ public:
+  KernelsHeld() { stand_in::holdKernels(true); }
+  KernelsHeld(const KernelsHeld&) = delete;
+  KernelsHeld& operator=(const KernelsHeld&) = delete;
+  ~KernelsHeld() { stand_in::holdKernels(false); }
+};
+
+template <class Predicate>
+bool eventually(Predicate holds) {
+  for (int attempt = 0; attempt < 20'000 && !holds(); ++attempt) std::this_thread::sleep_for(1ms);
+  return holds();
+}
+
+TEST(StandIn, AWaitGoesToTheDeviceOnceItsSignalIsCommitted) {
+  MTL::CommandQueue* other = device()->newCommandQueue()->autorelease();
+  MTL::Event* event = device()->newEvent()->autorelease();
+  MTL::Buffer* buffer = zeros(64);
+  uint64_t value = 0;
+  for (const bool consumerIsFirst : {false, true}) {
+    MTL::CommandBuffer* producer = add(buffer, {});
+    producer->encodeSignalEvent(event, ++value);
+    MTL::CommandBuffer* consumer = other->commandBuffer();
+    consumer->encodeWait(event, value);
+    encodeAdd(consumer, buffer, {});
+    {
+      const KernelsHeld held;
+      const uint64_t before = counters().launches;
+      (consumerIsFirst ? consumer : producer)->commit();
+      (consumerIsFirst ? producer : consumer)->commit();
+      EXPECT_TRUE(eventually([&] { return counters().launches == before + 2; }));
+      EXPECT_LT(producer->status(), MTL::CommandBufferStatusCompleted);
+    }
+    consumer->waitUntilCompleted();
+    EXPECT_THAT(read<uint8_t>(buffer), testing::Each(2 * value));
+  }
+}
+
+TEST(StandIn, SoDoesAWaitForAFence) {
+  MTL::Fence* fence = device()->newFence()->autorelease();
+  MTL::Buffer* buffer = zeros(64);
+  MTL::CommandBuffer* producer = queue()->commandBuffer();
+  encodeAdd(producer, buffer, {}, [&](auto* encoder) { encoder->updateFence(fence); });
+  MTL::CommandBuffer* consumer = device()->newCommandQueue()->autorelease()->commandBuffer();
+  encodeAdd(consumer, buffer, {}, [&](auto* encoder) { encoder->waitForFence(fence); });
+  {
+    const KernelsHeld held;
+    const uint64_t before = counters().launches;
+    producer->commit();
+    consumer->commit();
+    EXPECT_TRUE(eventually([&] { return counters().launches == before + 2; }));
+  }
+  consumer->waitUntilCompleted();
+  EXPECT_THAT(read<uint8_t>(buffer), testing::Each(2));
+}
+
+TEST(StandIn, ALongWaitIsNotLeftToTheDriverToSpinIn) {
+  MTL::CommandBuffer* commands = add(zeros(64), {});
+  const KernelsHeld held;
+  commands->commit();
+  const uint64_t before = counters().blockingWaits;
+  std::this_thread::sleep_for(50ms);
+  EXPECT_EQ(counters().blockingWaits, before);
+  stand_in::holdKernels(false);
+  commands->waitUntilCompleted();
+}
+
+TEST(StandIn, ReleasingWaitsForNoKernelAndTheMemoryGoesBackAfterwards) {
+  constexpr size_t kSize = size_t{600} << 20;
+  MTL::Buffer* large = device()->newBuffer(kSize, MTL::ResourceStorageModePrivate);
+  const uint64_t allocated = counters().allocatedBytes;
+  MTL::CommandBuffer* commands = add(zeros(64), {});
+  {
+    std::future<void> released;
+    const KernelsHeld held;
+    commands->commit();
+    released = std::async(std::launch::async, [&] { large->release(); });
+    EXPECT_EQ(released.wait_for(20s), std::future_status::ready);
+  }
+  commands->waitUntilCompleted();
+  EXPECT_TRUE(eventually([&] { return counters().allocatedBytes < allocated - kSize / 2; }));
+}
+
+TEST(StandIn, NothingSpoilsAnotherThreadsCapture) {
+  stand_in::setCapturing(true);
+  MTL::Buffer* buffer = zeros(40 << 20);
+  bytesOf(buffer)[0] = 1;
+  EXPECT_TRUE(finish(add(buffer, {}, device()->newCommandQueue()->autorelease())));
+  stand_in::setCapturing(false);
+  EXPECT_EQ(bytesOf(buffer)[0], 2);
+  EXPECT_EQ(counters().callsThatSpoilCapture, 0U);
+}
+
+TEST(StandIn, ARepeatedListBecomesAGraph) {
+  MTL::Buffer* buffer = zeros(64);
+  const uint64_t before = counters().graphLaunches;
+  for (uint32_t round = 1; round <= 5; ++round) {
+    MTL::CommandBuffer* commands = queue()->commandBuffer();
+    for (int i = 0; i < 8; ++i) encodeAdd(commands, buffer, {.amount = round});
+    ASSERT_TRUE(finish(commands));
+  }
+  EXPECT_EQ(counters().graphLaunches - before, 3U);
+  EXPECT_THAT(read<uint8_t>(buffer), testing::Each(8 * (1 + 2 + 3 + 4 + 5)));
+}
+
+// The bytes that are compared for a command buffer that only reads this buffer.
+uint64_t bytesComparedToRead(MTL::Buffer* buffer) {
+  MTL::Buffer* sink = device()->newBuffer(4, MTL::ResourceStorageModePrivate)->autorelease();
+  MTL::CommandBuffer* commands = queue()->commandBuffer();
+  MTL::BlitCommandEncoder* encoder = commands->blitCommandEncoder();
+  encoder->copyFromBuffer(buffer, 0, sink, 0, 4);
+  encoder->endEncoding();
+  const uint64_t before = counters().mergedBytes;
+  EXPECT_TRUE(finish(commands));
+  return counters().mergedBytes - before;
+}
+
+TEST(StandIn, MemoryThatIsKnownNotToHaveChangedIsNotCompared) {
+  constexpr size_t kSize = 8 << 20;
+  MTL::Buffer* own = zeros(kSize);
+  bytesOf(own);
+  if (bytesComparedToRead(own) == kSize) GTEST_SKIP() << "this kernel cannot track writes";
+  for (MTL::Buffer* buffer : {own, Pages(kSize).wrap(0, kSize)}) {
+    std::ranges::fill(bytesOf(buffer), 1);
+    EXPECT_EQ(bytesComparedToRead(buffer), kSize);
+    EXPECT_EQ(bytesComparedToRead(buffer), 0U);
+    buffer->didModifyRange({5, 1});
+    EXPECT_EQ(bytesComparedToRead(buffer), static_cast<uint64_t>(getpagesize()));
+  }
+}
+
+TEST(StandIn, AFileThatIsLeftAloneIsNotReadAgain) {
+  const DiskFile file(kPage);
+  if (!file.isOnDisk()) GTEST_SKIP() << "the current folder is not on a disk";
+  MTL::Buffer* buffer = Pages(kPage, PROT_READ, MAP_SHARED, file.descriptor).wrap(0, kPage);
+  EXPECT_TRUE(eventually([&] {
+    std::this_thread::sleep_for(100ms);
+    return bytesComparedToRead(buffer) == 0;
+  }));
+}
+
+// The harness opens a device before any test, so `ingot devices` does it here.
+[[noreturn]] void listDevicesWith(const char* settings) {
+  const auto tool = std::filesystem::read_symlink("/proc/self/exe").replace_filename("ingot");
+  const auto folder = tool.parent_path().parent_path() / "lib/stand_in";
+  setenv("LD_LIBRARY_PATH", folder.c_str(), 1);
+  execl("/bin/sh", "sh", "-c", R"(env -u INGOT_DEVICE $1 "$0" devices >&2)", tool.c_str(), settings,
+        nullptr);
+  std::abort();
+}
+
+TEST(StandInDeathTest, ADriverThatCannotBeUsedIsReported) {
+  const auto succeeds = testing::ExitedWithCode(0);
+  EXPECT_EXIT(listDevicesWith("STAND_IN_INIT_RESULT=803"), succeeds,
+              "will run on the CPU, because the NVIDIA driver did not start");
+  EXPECT_EXIT(listDevicesWith("STAND_IN_CAPABILITY=61"), succeeds,
+              "ingot: .*compute capability 6.1");
+  EXPECT_EXIT(listDevicesWith("STAND_IN_INIT_RESULT=100"), succeeds,
+              testing::Not(HasSubstr("ingot:")));
+  EXPECT_EXIT(listDevicesWith("INGOT_DEVICE=cuda INGOT_CUDA_TARGET=sm_100"),
+              testing::ExitedWithCode(1), "is sm_90, and runs no later code");
+}
+
+[[noreturn]] void printTarget() {
+  const bool ran = finish(add(zeros(64), {}));
+  std::fputs(stand_in::lastPtx().c_str(), stderr);
+  std::_Exit(ran ? 0 : 1);
+}
+
+TEST(StandInDeathTest, CodeIsForTheGpuOrForTheGenerationThatWasAskedFor) {
+  setenv("STAND_IN_CAPABILITY", "86", 1);
+  EXPECT_EXIT(printTarget(), testing::ExitedWithCode(0), ".target sm_86");
+  setenv("INGOT_CUDA_TARGET", "sm_70", 1);
+  EXPECT_EXIT(printTarget(), testing::ExitedWithCode(0), ".target sm_70");
+  unsetenv("INGOT_CUDA_TARGET");
+  unsetenv("STAND_IN_CAPABILITY");
+}
+
+}  // namespace
+}  // namespace ingot::test
