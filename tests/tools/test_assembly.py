@@ -1,0 +1,71 @@
+"""`ingot assembly`, and through it the lowering of kernels for every generation of GPU."""
+
+import platform
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+GENERATIONS = [70, 75, 80, 86, 89, 90, 100, 120]
+FEATURES = Path(__file__).with_name("features.metal")
+BENCHMARKS = Path(__file__).parents[2] / "bench/kernels"
+SAXPY = [BENCHMARKS / "saxpy.metal", "saxpy"]
+KERNELS = [
+    *([path, path.stem] for path in sorted(BENCHMARKS.glob("*.metal")) if path.stem != "matmul"),
+    *([BENCHMARKS / "matmul.metal", "matmul", f"-DELEMENT={t}"] for t in ["half", "bfloat"]),
+    *([FEATURES, name] for name in re.findall(r"kernel void (\w+)", FEATURES.read_text())),
+]
+
+
+def assembly(*arguments, status=0):
+    done = subprocess.run(["ingot", "assembly", *arguments], capture_output=True, text=True)
+    assert done.returncode == status, done.stderr
+    return done.stdout if status == 0 else done.stderr
+
+
+@pytest.mark.parametrize("generation", GENERATIONS)
+def test_every_kernel_is_lowered_and_assembled(generation):
+    texts = [assembly(*kernel, "--target", f"sm_{generation}") for kernel in KERNELS]
+    assert all(re.search(rf"^\.target sm_{generation}\b", text, re.M) for text in texts)
+    if shutil.which("ptxas") is None:
+        pytest.skip("the kernels were lowered, but ptxas is not on the PATH to assemble them")
+    for kernel, text in zip(KERNELS, texts, strict=True):
+        # CUDA 13 makes no code for sm_70, but still checks the instructions against `.target`.
+        command = ["ptxas", f"-arch=sm_{max(generation, 75)}", "-O0", "-o", "/dev/null", "-"]
+        done = subprocess.run(command, input=text, capture_output=True, text=True)
+        assert done.returncode == 0, (kernel, done.stderr)
+
+
+def test_the_default_target_is_the_cpu():
+    text = assembly(*SAXPY)
+    assert text == assembly(*SAXPY, "--target", "cpu")
+    assert re.search("mul|fmadd" if platform.machine() == "x86_64" else "fmul|fmla", text)
+
+
+def test_the_group_size_and_constants_shape_the_code(tmp_path):
+    source = tmp_path / "k.metal"
+    source.write_text(
+        "constant uint n [[function_constant(0)]];\n"
+        "kernel void k(device uint* out, uint size [[threads_per_threadgroup]]) { *out = n * size; }"
+    )
+    text = assembly(source, "k", "--target", "sm_80", "--group-size", "96", "--constant", "n=1001")
+    assert str(96 * 1001) in text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([*SAXPY, "--target", "sm_61"], "sm_70"),
+        ([*SAXPY, "--target", "gfx90a"], "gfx90a"),
+        ([*SAXPY, "--group-size", "4096"], "1024"),
+        ([*SAXPY, "--constant", "absent=1"], "absent"),
+        ([SAXPY[0], "absent"], "absent"),
+    ],
+)
+def test_a_bad_request_is_explained(arguments, message):
+    done = subprocess.run(["ingot", "assembly", *arguments], capture_output=True, text=True)
+    assert done.returncode in (1, 2)
+    assert message in done.stderr
+    assert done.stdout == ""
