@@ -1,5 +1,5 @@
-// Measures the precise maths functions on the default device, prints the table that
-// docs/accuracy.md holds, and fails if any is past its bound.
+// Measures the maths functions on the default device, in the safe and the default math mode. It
+// prints the tables that docs/accuracy.md holds, and fails if any function is past its bound.
 //
 // usage: accuracy [ROUNDS]
 //
@@ -16,6 +16,7 @@
 #include <thread>
 #include <vector>
 
+#include "fast_bounds.hpp"
 #include "functions.hpp"
 
 namespace ingot::test {
@@ -23,7 +24,14 @@ namespace {
 
 constexpr size_t kRound = 1 << 16;
 constexpr int kSkipped = 77;
-constexpr std::array kFormats{&kFloat, &kHalf, &kBfloat};
+
+struct Column {
+  const Format* format;
+  bool isFast;
+};
+
+constexpr auto kColumns = std::to_array<Column>(
+    {{&kFloat, false}, {&kHalf, false}, {&kBfloat, false}, {&kHalf, true}, {&kFloat, true}});
 
 using Sample = std::array<uint32_t, 4>;  // x, y, z and the result.
 
@@ -77,7 +85,8 @@ NS::String* string(const std::string& text) {
 }
 
 MTL::ComputePipelineState* compile(MTL::Device* device, const Function& function,
-                                   const Format& format) {
+                                   const Column& column) {
+  const Format& format = *column.format;
   const std::string source = fmt::format(
       R"(using namespace metal;
          using T = {}; using Bits = {};
@@ -90,7 +99,7 @@ MTL::ComputePipelineState* compile(MTL::Device* device, const Function& function
          }})",
       format.name, format.bits() == 16 ? "ushort" : "uint", function.call);
   auto* options = MTL::CompileOptions::alloc()->init()->autorelease();
-  options->setFastMathEnabled(false);
+  options->setFastMathEnabled(column.isFast);
   NS::Error* error = nullptr;
   auto* library = device->newLibrary(string(source), options, &error)->autorelease();
   if (library == nullptr) throw std::runtime_error(error->localizedDescription()->utf8String());
@@ -103,15 +112,26 @@ struct Measurement {
   std::string failure;
 };
 
-Measurement measure(MTL::CommandQueue* queue, const Function& function, const Format& format,
+// The default mode promises nothing of infinities, NaNs and a float's denormals.
+bool isOrdinary(const Format& format, double value) {
+  return std::abs(value) <= format.largest() &&
+         (value == 0 || std::abs(value) >= kFloat.smallestNormal());
+}
+
+// A fast float's errors are given as shares of its bound, which varies with the argument.
+Measurement measure(MTL::CommandQueue* queue, const Function& function, const Column& column,
                     size_t rounds) {
+  const Format& format = *column.format;
+  const bool isFastFloat = column.isFast && &format == &kFloat;
+  if (isFastFloat && !fastBounds().contains(function.name)) return {};
   const auto pool = NS::TransferPtr(NS::AutoreleasePool::alloc()->init());
-  MTL::ComputePipelineState* pipeline = compile(queue->device(), function, format);
+  MTL::ComputePipelineState* pipeline = compile(queue->device(), function, column);
   auto* buffer = queue->device()
                      ->newBuffer(kRound * sizeof(Sample), MTL::ResourceStorageModeShared)
                      ->autorelease();
   const std::span samples(static_cast<Sample*>(buffer->contents()), kRound);
-  const double bound = &format == &kFloat ? function.floatUlps : function.narrowUlps;
+  const double preciseBound = &format == &kFloat ? function.floatUlps : function.narrowUlps;
+  const double bound = isFastFloat ? 1 : preciseBound;
   // A bfloat's maths function is a float's, whose result is then converted.
   const bool isWidened = &format == &kBfloat && function.name[0] != 'x';
 
@@ -132,20 +152,49 @@ Measurement measure(MTL::CommandQueue* queue, const Function& function, const Fo
       const auto value = [&](size_t at) { return format.decode(sample[at]); };
       double exact = function.exact(isWidened ? kFloat : format, value(0), value(1), value(2));
       if (isWidened && bound == kCorrectlyRounded) exact = kFloat.round(exact);
-      const double error =
+      const auto isOrdinaryAt = [&](uint32_t bits) {
+        return isOrdinary(format, format.decode(bits));
+      };
+      if (column.isFast && !(isOrdinary(format, exact) &&
+                             std::all_of(&sample[0], &sample[function.arguments], isOrdinaryAt))) {
+        continue;
+      }
+      double error =
           errorOf(format, value(3), bound == kCorrectlyRounded ? format.round(exact) : exact);
+      if (isFastFloat) {
+        const double allowed = fastBounds().at(function.name).at(value(0), value(1), exact);
+        error = std::isinf(allowed) ? 0 : error * format.ulpOf(exact) / allowed;
+      }
       if (error <= measured.worst) continue;
       measured.worst = error;
       if (error <= bound) continue;
-      measured.failure =
-          fmt::format("{} in {} of {:a}, {:a}, {:a} gave {:a}, not {:a}", function.name,
-                      format.name, value(0), value(1), value(2), value(3), exact);
+      measured.failure = fmt::format("{} in {}{} of {:a}, {:a}, {:a} gave {:a}, not {:a}",
+                                     function.name, column.isFast ? "fast " : "", format.name,
+                                     value(0), value(1), value(2), value(3), exact);
     }
   }
   return measured;
 }
 
 std::string describe(double ulps) { return ulps == 0 ? "exact" : fmt::format("{:.2f}", ulps); }
+
+void printTables(std::span<const Measurement> results) {
+  const auto worst = [&](size_t function, size_t column) {
+    return results[function * kColumns.size() + column].worst;
+  };
+  fmt::print("\n| Function | Bound | float | half | bfloat | half, default mode |\n");
+  fmt::print("|---|---:|---:|---:|---:|---:|\n");
+  for (size_t i = 0; i < kFunctions.size(); ++i) {
+    fmt::print("| `{}` | {} | {} | {} | {} | {} |\n", kFunctions[i].name,
+               describe(kFunctions[i].floatUlps), describe(worst(i, 0)), describe(worst(i, 1)),
+               describe(worst(i, 2)), describe(worst(i, 3)));
+  }
+  fmt::print("\n| Function | Bound | Share of it |\n|---|---|---:|\n");
+  for (size_t i = 0; i < kFunctions.size(); ++i) {
+    if (const auto bound = fastBounds().find(kFunctions[i].name); bound != fastBounds().end())
+      fmt::print("| `{}` | {} | {:.2f} |\n", bound->first, bound->second.description, worst(i, 4));
+  }
+}
 
 int run(size_t rounds) {
   MTL::Device* device = MTL::CreateSystemDefaultDevice();
@@ -154,27 +203,20 @@ int run(size_t rounds) {
     return kSkipped;
   }
   MTL::CommandQueue* queue = device->newCommandQueue();
-  std::vector<Measurement> results(kFunctions.size() * kFormats.size());
+  std::vector<Measurement> results(kFunctions.size() * kColumns.size());
   std::atomic<size_t> next = 0;
   std::vector<std::jthread> workers(std::thread::hardware_concurrency());
   for (std::jthread& worker : workers) {
     worker = std::jthread([&] {
       for (size_t i = 0; (i = next++) < results.size();)
         results[i] =
-            measure(queue, kFunctions[i / kFormats.size()], *kFormats[i % kFormats.size()], rounds);
+            measure(queue, kFunctions[i / kColumns.size()], kColumns[i % kColumns.size()], rounds);
     });
   }
   workers.clear();
 
-  fmt::print(
-      "{}, {} rounds\n\n| Function | Bound | float | half | bfloat |\n|---|---:|---:|---:|---:|\n",
-      device->name()->utf8String(), rounds);
-  for (size_t i = 0; i < kFunctions.size(); ++i) {
-    const Measurement* row = &results[i * kFormats.size()];
-    fmt::print("| `{}` | {} | {} | {} | {} |\n", kFunctions[i].name,
-               describe(kFunctions[i].floatUlps), describe(row[0].worst), describe(row[1].worst),
-               describe(row[2].worst));
-  }
+  fmt::print("{}, {} rounds\n", device->name()->utf8String(), rounds);
+  printTables(results);
   std::erase_if(results, [](const Measurement& result) { return result.failure.empty(); });
   for (const Measurement& result : results) fmt::print("FAILED: {}\n", result.failure);
   return results.empty() ? EXIT_SUCCESS : EXIT_FAILURE;
