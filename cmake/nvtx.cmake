@@ -1,8 +1,9 @@
 # Ingot::nvtx: <ingot/nvtx.hpp> and NVIDIA's NVTX 3 headers, which an installation also holds.
 
-find_path(INGOT_NVTX_INCLUDE_DIR nvtx3/nvToolsExt.h
+# This header came with the versions of the extensions that `ingot trace` is written for.
+find_path(INGOT_NVTX_INCLUDE_DIR nvtx3/nvToolsExtSemanticsTime.h
   HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES include
-  DOC "The folder that holds nvtx3/. Without a CUDA toolkit, it comes from PyPI.")
+  DOC "The folder that holds nvtx3/. Without a recent CUDA toolkit, it comes from PyPI.")
 if(NOT INGOT_NVTX_INCLUDE_DIR)
   set(venv ${PROJECT_BINARY_DIR}/venv)
   execute_process(COMMAND python3 -m venv ${venv} COMMAND_ERROR_IS_FATAL ANY)

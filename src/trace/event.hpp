@@ -18,6 +18,24 @@ enum class EventKind : uint8_t {
   NameQueue,
   QueueBegin,  // `category` is a Work.
   QueueEnd,
+  NameResource,  // `category` is a ResourceType, and `id` identifies it.
+  Sample,        // `id` is a counter, and the fields are its values. A `time` of 0 is the event's.
+};
+
+inline constexpr EventKind kLastEventKind = EventKind::Sample;
+
+// NVTX's numbers. Its own names for most of them come only with CUDA's headers.
+enum class ResourceType : uint32_t {
+  Pointer = 0x10001,
+  Handle = 0x10002,
+  PosixThread = 0x10004,
+  CuDevice = 0x40001,
+  CuContext = 0x40002,
+  CuStream = 0x40003,
+  CuEvent = 0x40004,
+  CudaDevice = 0x50000,
+  CudaStream = 0x50001,
+  CudaEvent = 0x50002,
 };
 
 enum class Work : uint32_t { CommandBuffer, Kernel, Transfer };
@@ -36,7 +54,8 @@ struct Extras {
 
 struct Event {
   EventKind kind;
-  // The name, then any number of keys and values, each after a NUL. It may not be valid UTF-8.
+  // The name, then any number of keys and values, each after a NUL, as in fields.hpp. It may not be
+  // valid UTF-8.
   std::string_view text;
   const Extras* extras = nullptr;
 };

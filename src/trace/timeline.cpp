@@ -1,5 +1,7 @@
 #include "trace/timeline.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "trace/perfetto/schema.hpp"
@@ -21,6 +23,22 @@ std::string_view categoryOf(Work work) {
     case Work::Kernel: return perfetto::kKernelCategory;
     case Work::Transfer: return "transfer";
     default: return "command buffer";
+  }
+}
+
+std::string_view categoryOf(ResourceType type) {
+  switch (type) {
+    case ResourceType::Pointer: return "pointer";
+    case ResourceType::Handle: return "handle";
+    case ResourceType::PosixThread: return "POSIX thread";
+    case ResourceType::CuDevice:
+    case ResourceType::CudaDevice: return "CUDA device";
+    case ResourceType::CuContext: return "CUDA context";
+    case ResourceType::CuStream:
+    case ResourceType::CudaStream: return "CUDA stream";
+    case ResourceType::CuEvent:
+    case ResourceType::CudaEvent: return "CUDA event";
+    default: return "resource";
   }
 }
 
@@ -59,7 +77,7 @@ void Timeline::add(Thread& thread, Domain domain, uint64_t time, const Event& ev
       begin(stackOf(thread, domain), time, sliceOf(thread, domain, event));
       break;
     case EventKind::Pop:
-      if (!end(stackOf(thread, domain), time)) ++strayEnds_;
+      if (!end(stackOf(thread, domain), time, event.text)) ++strayEnds_;
       break;
     case EventKind::Mark: {
       Stack& stack = stackOf(thread, domain);
@@ -69,7 +87,9 @@ void Timeline::add(Thread& thread, Domain domain, uint64_t time, const Event& ev
     case EventKind::Start:
       startRange(thread, domain, time, {event.kind, event.text, &extras});
       break;
-    case EventKind::End: endRange(processes_[thread.process], time, extras.id); break;
+    case EventKind::End:
+      endRange(processes_[thread.process], time, {event.kind, event.text, &extras});
+      break;
     case EventKind::NameThread: {
       const auto id = static_cast<int32_t>(extras.id);
       ThreadTrack& named = trackOf(thread.process, id);
@@ -79,6 +99,12 @@ void Timeline::add(Thread& thread, Domain domain, uint64_t time, const Event& ev
     }
     case EventKind::NameCategory:
       domains_[static_cast<size_t>(domain)].categories[extras.category] = event.text;
+      break;
+    case EventKind::NameResource:
+      nameResource(processes_[thread.process], time, {event.kind, event.text, &extras});
+      break;
+    case EventKind::Sample:
+      addSample(processes_[thread.process], domain, time, {event.kind, event.text, &extras});
       break;
     default: addToQueue(thread, {event.kind, event.text, &extras});
   }
@@ -112,16 +138,16 @@ void Timeline::begin(Stack& stack, uint64_t time, const Slice& slice) {
   writer_.begin(stack.track, advance(stack, time), slice);
 }
 
-bool Timeline::end(Stack& stack, uint64_t time) {
+bool Timeline::end(Stack& stack, uint64_t time, std::string_view text) {
   if (stack.depth == 0) return false;
   --stack.depth;
-  writer_.end(stack.track, advance(stack, time));
+  writer_.end(stack.track, advance(stack, time), text);
   return true;
 }
 
 void Timeline::close(Stack& stack, uint64_t time) {
   for (; stack.depth > 0; --stack.depth, ++unfinished_)
-    writer_.end(stack.track, advance(stack, time), /*isUnfinished=*/true);
+    writer_.endUnfinished(stack.track, advance(stack, time));
 }
 
 void Timeline::startRange(Thread& thread, Domain domain, uint64_t time, const Event& event) {
@@ -145,14 +171,14 @@ void Timeline::startRange(Thread& thread, Domain domain, uint64_t time, const Ev
   begin(lanes.all[lane], time, sliceOf(thread, domain, event));
 }
 
-void Timeline::endRange(Process& process, uint64_t time, uint64_t id) {
-  const auto range = process.openRanges.extract(id);
+void Timeline::endRange(Process& process, uint64_t time, const Event& event) {
+  const auto range = process.openRanges.extract(event.extras->id);
   if (!range) {
     ++strayEnds_;
     return;
   }
   const auto [lanes, lane] = range.mapped();
-  end(lanes->all[lane], time);
+  end(lanes->all[lane], time, event.text);
   lanes->free.insert(lane);
   --openRanges_;
 }
@@ -174,6 +200,35 @@ void Timeline::addToQueue(const Thread& thread, const Event& event) {
   } else if (event.kind == EventKind::QueueEnd) {
     end(queue.stack, extras.time);
   }
+}
+
+void Timeline::addSample(Process& process, Domain domain, uint64_t time, const Event& event) {
+  std::string_view text = event.text;
+  const std::string_view name = takePart(text);
+  while (!text.empty()) {
+    const Field field = takeField(text);
+    if (std::holds_alternative<std::string_view>(field.value)) continue;
+    uint64_t& track = process.counters[{event.extras->id, std::string(field.key)}];
+    if (track == 0) {
+      std::vector<std::string_view> parts{domains_[static_cast<size_t>(domain)].name, name,
+                                          field.key};
+      std::erase(parts, "");
+      track = ++lastTrack_;
+      writer_.describeCounter(track, process.track, fmt::to_string(fmt::join(parts, ": ")));
+    }
+    writer_.sample(track, event.extras->time != 0 ? event.extras->time : time, field);
+  }
+}
+
+void Timeline::nameResource(Process& process, uint64_t time, const Event& event) {
+  Stack& stack = process.resources;
+  if (stack.track == 0) {
+    stack.track = ++lastTrack_;
+    writer_.describeTrack(stack.track, process.track, "resources", perfetto::kResourceTrack);
+  }
+  const std::string text = fmt::format("{1}{0}id{0}{2:#x}", '\0', event.text, event.extras->id);
+  writer_.instant(stack.track, advance(stack, time),
+                  {text, categoryOf(static_cast<ResourceType>(event.extras->category))});
 }
 
 void Timeline::closeThread(Thread& thread, uint64_t time) {

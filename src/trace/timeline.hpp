@@ -12,8 +12,9 @@ namespace ingot::trace {
 
 // Lays events out on tracks whose slices nest, since Perfetto silently mispairs any that do not.
 //
-// A thread has a track for each domain. A process has lanes for the ranges that may overlap, and a
-// track for each command queue. Events must come roughly in order of time.
+// A thread has a track for each domain. A process has lanes for the ranges that may overlap, a
+// track for each command queue and counter, and one for the names of resources. Events must come
+// roughly in order of time.
 class Timeline {
  public:
   enum class Domain : uint32_t {};
@@ -83,17 +84,21 @@ class Timeline {
     std::map<Domain, Lanes> lanes;
     std::map<uint64_t, std::pair<Lanes*, size_t>> openRanges;
     std::map<uint64_t, Queue> queues;
+    std::map<std::pair<uint64_t, std::string>, uint64_t> counters;  // By id and the value's key.
+    Stack resources;
   };
 
   Stack& stackOf(Thread& thread, Domain domain);
   ThreadTrack& trackOf(int32_t process, int32_t thread);
   Slice sliceOf(const Thread& thread, Domain domain, const Event& event);
   void begin(Stack& stack, uint64_t time, const Slice& slice);
-  bool end(Stack& stack, uint64_t time);
+  bool end(Stack& stack, uint64_t time, std::string_view text = {});
   void close(Stack& stack, uint64_t time);
   void startRange(Thread& thread, Domain domain, uint64_t time, const Event& event);
-  void endRange(Process& process, uint64_t time, uint64_t id);
+  void endRange(Process& process, uint64_t time, const Event& event);
   void addToQueue(const Thread& thread, const Event& event);
+  void addSample(Process& process, Domain domain, uint64_t time, const Event& event);
+  void nameResource(Process& process, uint64_t time, const Event& event);
 
   PerfettoWriter& writer_;
   std::vector<DomainState> domains_;

@@ -9,6 +9,9 @@ add_executable(c_client c_client.c)
 target_compile_definitions(c_client PRIVATE _GNU_SOURCE)
 target_link_libraries(c_client PRIVATE Ingot::nvtx Threads::Threads)
 
+add_executable(extension_client extension_client.cpp)
+target_link_libraries(extension_client PRIVATE Ingot::nvtx)
+
 add_executable(metal_client metal_client.cpp)
 target_link_libraries(metal_client PRIVATE Ingot::Metal)
 

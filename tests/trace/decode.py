@@ -39,8 +39,15 @@ class Trace:
                 events.append((packet.timestamp, packet.track_event))
 
         self.slices = []
+        self.samples = defaultdict(list)
         stacks = defaultdict(list)
         for time, event in sorted(events, key=lambda pair: pair[0]):
+            if event.type == event.TYPE_COUNTER:
+                track = self.tracks[event.track_uuid]
+                assert track.HasField("counter"), "Perfetto would drop this sample"
+                value = getattr(event, event.WhichOneof("counter_value_field"))
+                self.samples[track.name].append((time, value))
+                continue
             stack = stacks[event.track_uuid]
             if event.type != event.TYPE_SLICE_END:
                 assert isinstance(event.name, str), "the name is not UTF-8"

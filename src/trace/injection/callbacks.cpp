@@ -1,80 +1,62 @@
 // What NVTX calls in a traced process. NVTX checks nothing, so any pointer here may be null.
-#define NVTX_NO_IMPL
-#include <nvtx3/nvToolsExt.h>
-#include <utf8cpp/utf8.h>
-
 #include <cstddef>
 #include <initializer_list>
 #include <string>
 #include <utility>
 
-#include "trace/injection/producer.hpp"
+#include "trace/injection/payloads.hpp"
 
 namespace ingot::trace {
 namespace {
 
 using Attributes = const nvtxEventAttributes_t*;
 
-// A domain's handle is its number.
-uint16_t numberOf(nvtxDomainHandle_t domain) {
-  const auto number = reinterpret_cast<uintptr_t>(domain);
-  return number < kMaxDomains ? number : 0;
-}
-
-std::string_view textOf(const char* text) { return text != nullptr ? text : ""; }
-
-std::string textOf(const wchar_t* text) {
-  std::string bytes;
-  for (; text != nullptr && *text != 0; ++text) {
-    const auto point = static_cast<char32_t>(*text);
-    const bool isValid = point < 0xd800 || (point >= 0xe000 && point <= 0x10ffff);
-    utf8::append(isValid ? point : U'\ufffd', bytes);
-  }
-  return bytes;
-}
-
 // These call `use(text, extras)`.
 template <class Char, class Use>
-[[gnu::always_inline]] inline auto read(const Char* message, Use use) {
+[[gnu::always_inline]] inline auto read(uint16_t /*domain*/, const Char* message, Use use) {
   return use(textOf(message), nullptr);
 }
 
-// Of any message but a wide one.
-[[gnu::always_inline]] inline std::string_view narrowTextOf(const nvtxEventAttributes_t& event) {
-  if (event.messageType == NVTX_MESSAGE_TYPE_ASCII) return textOf(event.message.ascii);
-  if (event.messageType != NVTX_MESSAGE_TYPE_REGISTERED || event.message.registered == nullptr)
-    return {};
-  return *reinterpret_cast<const std::string*>(event.message.registered);
+// Of any message but a wide one, in the attributes of an event or of a resource.
+[[gnu::always_inline]] inline std::string_view narrowTextOf(const auto& given) {
+  if (given.messageType == NVTX_MESSAGE_TYPE_ASCII) return textOf(given.message.ascii);
+  if (given.messageType == NVTX_MESSAGE_TYPE_REGISTERED) return textOf(given.message.registered);
+  return {};
 }
 
 template <class Use>
-[[gnu::noinline]] auto readInFull(const nvtxEventAttributes_t& event, Use use) {
+auto readMessage(const auto& given, Use use) {
+  if (given.messageType != NVTX_MESSAGE_TYPE_UNICODE) return use(narrowTextOf(given));
+  return use(textOf(given.message.unicode));
+}
+
+template <class Use>
+[[gnu::noinline]] auto readInFull(uint16_t domain, const nvtxEventAttributes_t& event, Use use) {
   const Extras extras{.payload = event.payload.ullValue,
                       .payloadType = event.payloadType,
                       .category = event.category,
                       .color = event.color,
                       .hasColor = event.colorType == NVTX_COLOR_ARGB};
-  if (event.messageType != NVTX_MESSAGE_TYPE_UNICODE) return use(narrowTextOf(event), &extras);
-  return use(textOf(event.message.unicode), &extras);
+  return readMessage(event, [&](std::string_view name) {
+    if (event.payloadType != NVTX_PAYLOAD_TYPE_EXT) return use(name, &extras);
+    const auto* payloads = reinterpret_cast<const nvtxPayloadData_t*>(event.payload.ullValue);
+    return use(textWithPayloads(domain, name, payloads, std::max(event.reserved0, 0)), &extras);
+  });
 }
 
 // Every version of the struct has all of these fields, so a smaller size is a forgotten one.
 template <class Use>
-[[gnu::always_inline]] inline auto read(Attributes event, Use use) {
+[[gnu::always_inline]] inline auto read(uint16_t domain, Attributes event, Use use) {
   if (event != nullptr && ((event->category | event->colorType | event->payloadType) != 0 ||
                            event->messageType == NVTX_MESSAGE_TYPE_UNICODE)) {
-    return readInFull(*event, use);
+    return readInFull(domain, *event, use);
   }
   return use(event != nullptr ? narrowTextOf(*event) : std::string_view(), nullptr);
 }
 
-void record(uint16_t domain, const Event& event) {
-  if (Producer* producer = Producer::ofThisThread()) producer->record(domain, event);
-}
-
 template <class Message>
 void mark(nvtxDomainHandle_t domain, Message message) {
-  read(message, [&](std::string_view text, const Extras* extras) {
+  read(numberOf(domain), message, [&](std::string_view text, const Extras* extras) {
     record(numberOf(domain), {EventKind::Mark, text, extras});
   });
 }
@@ -90,11 +72,8 @@ const char* plainNameOf(Attributes event) {
 
 template <class Message>
 [[gnu::noinline]] int pushInFull(uint16_t domain, Message message) {
-  return read(message, [domain](std::string_view text, const Extras* extras) {
-    Producer* producer = Producer::ofThisThread();
-    if (producer == nullptr) return NVTX_NO_PUSH_POP_TRACKING;
-    producer->record(domain, {EventKind::Push, text, extras});
-    return producer->depth(domain)++;
+  return read(domain, message, [domain](std::string_view text, const Extras* extras) {
+    return recordPush(domain, text, extras);
   });
 }
 
@@ -107,42 +86,20 @@ template <class Message>
   return producer != nullptr ? producer->depth(number)++ : pushInFull(number, message);
 }
 
-int leave(int& depth) { return depth > 0 ? --depth : -1; }
-
-[[gnu::noinline]] int popInFull(uint16_t domain) {
-  Producer* producer = Producer::ofThisThread();
-  if (producer == nullptr) return NVTX_NO_PUSH_POP_TRACKING;
-  producer->record(domain, {EventKind::Pop});
-  return leave(producer->depth(domain));
-}
-
 [[gnu::always_inline]] inline int pop(nvtxDomainHandle_t domain) {
   const uint16_t number = numberOf(domain);
   Producer* producer = Producer::tryRecord(number, EventKind::Pop, nullptr);
-  return producer != nullptr ? leave(producer->depth(number)) : popInFull(number);
-}
-
-nvtxRangeId_t newRangeId() {
-  // From the clock, so that it differs from those that the process made before an exec.
-  static std::atomic<uint64_t> last = readTicks(/*countsCycles=*/false);
-  return last.fetch_add(1, std::memory_order_relaxed) + 1;
+  return producer != nullptr ? leave(producer->depth(number)) : recordPop(number, {});
 }
 
 template <class Message>
 nvtxRangeId_t start(nvtxDomainHandle_t domain, Message message) {
-  return read(message, [&](std::string_view text, const Extras* given) {
-    Extras extras = given != nullptr ? *given : Extras{};
-    extras.id = newRangeId();
-    record(numberOf(domain), {EventKind::Start, text, &extras});
-    return extras.id;
+  return read(numberOf(domain), message, [&](std::string_view text, const Extras* extras) {
+    return recordStart(numberOf(domain), text, extras);
   });
 }
 
-void end(nvtxDomainHandle_t domain, nvtxRangeId_t id) {
-  const Extras extras{.id = id};
-  orderTicks();  // Or its time could precede that of a start on another thread.
-  record(numberOf(domain), {EventKind::End, {}, &extras});
-}
+void end(nvtxDomainHandle_t domain, nvtxRangeId_t id) { recordEnd(numberOf(domain), id, {}); }
 
 template <class Char>
 void nameCategory(nvtxDomainHandle_t domain, uint32_t category, const Char* name) {
@@ -154,6 +111,29 @@ template <class Char>
 void nameThread(uint32_t thread, const Char* name) {
   const Extras extras{.id = thread};
   record(0, {EventKind::NameThread, textOf(name), &extras});
+}
+
+void recordResource(uint16_t domain, int32_t type, uint64_t id, std::string_view name) {
+  const bool isThread = type == NVTX_RESOURCE_TYPE_GENERIC_THREAD_NATIVE;
+  const Extras extras{.id = id, .category = static_cast<uint32_t>(type)};
+  record(domain, {isThread ? EventKind::NameThread : EventKind::NameResource, name, &extras});
+}
+
+// A name stays in the trace, so there is nothing for the handle to destroy.
+nvtxResourceHandle_t createResource(nvtxDomainHandle_t domain, nvtxResourceAttributes_t* resource) {
+  if (resource == nullptr) return nullptr;
+  readMessage(*resource, [&](std::string_view name) {
+    recordResource(numberOf(domain), resource->identifierType, resource->identifier.ullValue, name);
+  });
+  return reinterpret_cast<nvtxResourceHandle_t>(newEventId());
+}
+
+// `Handle` is a device's number or a pointer.
+template <ResourceType Type, class Handle, class Char>
+void nameResource(Handle handle, const Char* name) {
+  uint64_t id = 0;
+  std::memcpy(&id, static_cast<const void*>(&handle), sizeof handle);
+  recordResource(0, static_cast<int32_t>(Type), id, textOf(name));
 }
 
 // NVTX has no call that ends a string's life.
@@ -173,15 +153,6 @@ struct Global;
 template <class Result, class... Arguments, Result (*Function)(nvtxDomainHandle_t, Arguments...)>
 struct Global<Function> {
   static Result call(Arguments... arguments) { return Function(nullptr, arguments...); }
-};
-
-struct Callback {
-  template <class Function>
-  Callback(unsigned id, Function* function)
-      : id(id), function(reinterpret_cast<NvtxFunctionPointer>(function)) {}
-
-  unsigned id;
-  NvtxFunctionPointer function;
 };
 
 void install(const NvtxExportTableCallbacks& tables, NvtxCallbackModule module,
@@ -232,7 +203,25 @@ extern "C" [[gnu::visibility("default")]] int InitializeInjectionNvtx2(
            {NVTX_CBID_CORE2_DomainRegisterStringA, registerString<char>},
            {NVTX_CBID_CORE2_DomainRegisterStringW, registerString<wchar_t>},
            {NVTX_CBID_CORE2_DomainCreateA, createDomain<char>},
-           {NVTX_CBID_CORE2_DomainCreateW, createDomain<wchar_t>}});
+           {NVTX_CBID_CORE2_DomainCreateW, createDomain<wchar_t>},
+           {NVTX_CBID_CORE2_DomainResourceCreate, createResource}});
+  using enum ResourceType;
+  install(*tables, NVTX_CB_MODULE_CUDA,
+          {{NVTX_CBID_CUDA_NameCuDeviceA, nameResource<CuDevice, int, char>},
+           {NVTX_CBID_CUDA_NameCuDeviceW, nameResource<CuDevice, int, wchar_t>},
+           {NVTX_CBID_CUDA_NameCuContextA, nameResource<CuContext, void*, char>},
+           {NVTX_CBID_CUDA_NameCuContextW, nameResource<CuContext, void*, wchar_t>},
+           {NVTX_CBID_CUDA_NameCuStreamA, nameResource<CuStream, void*, char>},
+           {NVTX_CBID_CUDA_NameCuStreamW, nameResource<CuStream, void*, wchar_t>},
+           {NVTX_CBID_CUDA_NameCuEventA, nameResource<CuEvent, void*, char>},
+           {NVTX_CBID_CUDA_NameCuEventW, nameResource<CuEvent, void*, wchar_t>}});
+  install(*tables, NVTX_CB_MODULE_CUDART,
+          {{NVTX_CBID_CUDART_NameCudaDeviceA, nameResource<CudaDevice, int, char>},
+           {NVTX_CBID_CUDART_NameCudaDeviceW, nameResource<CudaDevice, int, wchar_t>},
+           {NVTX_CBID_CUDART_NameCudaStreamA, nameResource<CudaStream, void*, char>},
+           {NVTX_CBID_CUDART_NameCudaStreamW, nameResource<CudaStream, void*, wchar_t>},
+           {NVTX_CBID_CUDART_NameCudaEventA, nameResource<CudaEvent, void*, char>},
+           {NVTX_CBID_CUDART_NameCudaEventW, nameResource<CudaEvent, void*, wchar_t>}});
   return 1;
 }
 

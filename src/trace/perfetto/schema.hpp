@@ -31,6 +31,7 @@ enum class TrackDescriptor : uint32_t {
   Process = 3,
   Thread = 4,
   Parent = 5,
+  Counter = 8,
   Description = 14,
 };
 enum class ProcessDescriptor : uint32_t { Pid = 1, Name = 6 };
@@ -42,10 +43,12 @@ enum class TrackEvent : uint32_t {
   Track = 11,
   Category = 22,
   Name = 23,
+  CounterValue = 30,
+  RealCounterValue = 44,
   Flow = 47,
   TerminatingFlow = 48,
 };
-enum class EventType : int32_t { Begin = 1, End = 2, Instant = 3 };
+enum class EventType : int32_t { Begin = 1, End = 2, Instant = 3, Counter = 4 };
 
 enum class Annotation : uint32_t { Bool = 2, Uint = 3, Int = 4, Double = 5, String = 6, Name = 10 };
 
@@ -53,6 +56,7 @@ enum class Annotation : uint32_t { Bool = 2, Uint = 3, Int = 4, Double = 5, Stri
 inline constexpr std::string_view kGlobalTrack = "NVTX ranges";
 inline constexpr std::string_view kDomainTrack = "An NVTX domain";
 inline constexpr std::string_view kQueueTrack = "A command queue";
+inline constexpr std::string_view kResourceTrack = "NVTX resource names";
 inline constexpr std::string_view kKernelCategory = "kernel";
 
 }  // namespace ingot::trace::perfetto

@@ -46,18 +46,27 @@ void addText(Builder<Message>& message, Message field, std::string_view text) {
   }
 }
 
-// Takes the text up to the next NUL.
-std::string_view takeField(std::string_view& text) {
-  const std::string_view field = text.substr(0, text.find('\0'));
-  text.remove_prefix(std::min(field.size() + 1, text.size()));
-  return field;
-}
-
 template <class Fill>
 void annotate(Builder<TrackEvent>& event, std::string_view name, Fill fill) {
   Builder<Annotation> annotation(event, TrackEvent::Annotation);
   addText(annotation, Annotation::Name, name);
   fill(annotation);
+}
+
+void addFields(Builder<TrackEvent>& event, std::string_view fields) {
+  while (!fields.empty()) {
+    const Field field = takeField(fields);
+    annotate(event, field.key, [&](Builder<Annotation>& to) {
+      if (const auto* text = std::get_if<std::string_view>(&field.value))
+        addText(to, Annotation::String, *text);
+      if (const auto* number = std::get_if<int64_t>(&field.value))
+        to.add_int64(Annotation::Int, *number);
+      if (const auto* number = std::get_if<uint64_t>(&field.value))
+        to.add_uint64(Annotation::Uint, *number);
+      if (const auto* number = std::get_if<double>(&field.value))
+        to.add_double(Annotation::Double, *number);
+    });
+  }
 }
 
 void addPayload(Builder<Annotation>& annotation, int32_t type, uint64_t bits) {
@@ -178,6 +187,16 @@ void PerfettoWriter::describeTrack(uint64_t track, uint64_t parent, std::string_
   });
 }
 
+void PerfettoWriter::describeCounter(uint64_t track, uint64_t parent, std::string_view name) {
+  addPacket(name.size(), [&](Builder<Packet>& packet) {
+    Builder<TrackDescriptor> descriptor(packet, Packet::TrackDescriptor);
+    descriptor.add_uint64(TrackDescriptor::Uuid, track);
+    descriptor.add_uint64(TrackDescriptor::Parent, parent);
+    addText(descriptor, TrackDescriptor::Name, name);
+    descriptor.add_message(TrackDescriptor::Counter, "", 0);
+  });
+}
+
 void PerfettoWriter::begin(uint64_t track, uint64_t time, const Slice& slice) {
   addSlice(EventType::Begin, track, time, slice);
 }
@@ -229,11 +248,14 @@ void PerfettoWriter::addSlice(EventType type, uint64_t track, uint64_t time, con
     event.add_enum(TrackEvent::Type, static_cast<int32_t>(type));
     event.add_uint64(TrackEvent::Track, track);
     std::string_view text = slice.text;
-    addText(event, TrackEvent::Name, takeField(text));
-    while (!text.empty()) {
-      annotate(event, takeField(text),
-               [&](auto& value) { addText(value, Annotation::String, takeField(text)); });
+    const std::string_view name = takePart(text);
+    if (type != EventType::End) {
+      addText(event, TrackEvent::Name, name);
+    } else if (!name.empty()) {
+      annotate(event, "name at end",
+               [&](auto& value) { addText(value, Annotation::String, name); });
     }
+    addFields(event, text);
     if (!slice.category.empty()) addText(event, TrackEvent::Category, slice.category);
     if (slice.extras != nullptr) addExtras(event, *slice.extras);
     if (slice.flowOut != 0) event.add_fixed64(TrackEvent::Flow, slice.flowOut);
@@ -241,14 +263,33 @@ void PerfettoWriter::addSlice(EventType type, uint64_t track, uint64_t time, con
   });
 }
 
-void PerfettoWriter::end(uint64_t track, uint64_t time, bool isUnfinished) {
-  if (!isUnfinished) return addPlainEvent(EventType::End, track, time, {});
+void PerfettoWriter::end(uint64_t track, uint64_t time, std::string_view text) {
+  if (text.empty()) return addPlainEvent(EventType::End, track, time, {});
+  addSlice(EventType::End, track, time, {text});
+}
+
+void PerfettoWriter::endUnfinished(uint64_t track, uint64_t time) {
   addPacket(0, [&](Builder<Packet>& packet) {
     packet.add_uint64(Packet::Timestamp, time);
     Builder<TrackEvent> event(packet, Packet::TrackEvent);
     event.add_enum(TrackEvent::Type, static_cast<int32_t>(EventType::End));
     event.add_uint64(TrackEvent::Track, track);
     annotate(event, "unfinished", [](auto& value) { value.add_bool(Annotation::Bool, true); });
+  });
+}
+
+void PerfettoWriter::sample(uint64_t track, uint64_t time, const Field& number) {
+  addPacket(0, [&](Builder<Packet>& packet) {
+    packet.add_uint64(Packet::Timestamp, time);
+    Builder<TrackEvent> event(packet, Packet::TrackEvent);
+    event.add_enum(TrackEvent::Type, static_cast<int32_t>(EventType::Counter));
+    event.add_uint64(TrackEvent::Track, track);
+    if (const auto* value = std::get_if<int64_t>(&number.value))
+      event.add_int64(TrackEvent::CounterValue, *value);
+    if (const auto* value = std::get_if<uint64_t>(&number.value))
+      event.add_double(TrackEvent::RealCounterValue, static_cast<double>(*value));
+    if (const auto* value = std::get_if<double>(&number.value))
+      event.add_double(TrackEvent::RealCounterValue, *value);
   });
 }
 

@@ -7,6 +7,7 @@
 
 #include "support/result.hpp"
 #include "trace/event.hpp"
+#include "trace/fields.hpp"
 #include "trace/perfetto/schema.hpp"
 
 namespace ingot::trace {
@@ -32,10 +33,14 @@ class PerfettoWriter {
   void describeThread(uint64_t track, int32_t process, int32_t thread, std::string_view name);
   void describeTrack(uint64_t track, uint64_t parent, std::string_view name,
                      std::string_view description);
+  void describeCounter(uint64_t track, uint64_t parent, std::string_view name);
 
   void begin(uint64_t track, uint64_t time, const Slice& slice);
-  void end(uint64_t track, uint64_t time, bool isUnfinished = false);
+  // The text's name and fields are added to the slice's fields.
+  void end(uint64_t track, uint64_t time, std::string_view text = {});
+  void endUnfinished(uint64_t track, uint64_t time);
   void instant(uint64_t track, uint64_t time, const Slice& slice);
+  void sample(uint64_t track, uint64_t time, const Field& number);
 
   // The first failure, if there has been one.
   Status flush();

@@ -146,7 +146,7 @@ bool Collector::adopt(Ring& ring, uint32_t index) {
     const uint64_t least =
         sizeof record + (record.flags == Record::kHasExtras ? sizeof(Extras) : 0);
     if (record.flags > Record::kHasExtras || record.size < least ||
-        paddedSize(record.size) > room || record.kind > EventKind::QueueEnd ||
+        paddedSize(record.size) > room || record.kind > kLastEventKind ||
         record.domain >= kMaxDomains || !clock_.isPlausible(record.ticks)) {
       break;
     }

@@ -20,7 +20,7 @@ namespace ingot::trace {
 // Holds the id of the System V segment that is the Session. Unlike a file, that leaves nothing
 // behind, needs no descriptor, and is not subject to a limit on file sizes.
 inline constexpr const char* kSessionVariable = "INGOT_TRACE_SESSION";
-inline constexpr uint64_t kLayoutVersion = 0x696e'676f'7400'0001;
+inline constexpr uint64_t kLayoutVersion = 0x696e'676f'7400'0002;
 
 inline constexpr uint32_t kMaxThreads = 2048;
 inline constexpr uint32_t kMaxDomains = 1024;
