@@ -10,7 +10,8 @@ import pytest
 
 GENERATIONS = [70, 75, 80, 86, 89, 90, 100, 120]
 FEATURES = Path(__file__).with_name("features.metal")
-BENCHMARKS = Path(__file__).parents[2] / "bench/kernels"
+ROOT = Path(__file__).parents[2]
+BENCHMARKS = ROOT / "bench/kernels"
 SAXPY = [BENCHMARKS / "saxpy.metal", "saxpy"]
 KERNELS = [
     *([path, path.stem] for path in sorted(BENCHMARKS.glob("*.metal")) if path.stem != "matmul"),
@@ -36,6 +37,14 @@ def test_every_kernel_is_lowered_and_assembled(generation):
         command = ["ptxas", f"-arch=sm_{max(generation, 75)}", "-O0", "-o", "/dev/null", "-"]
         done = subprocess.run(command, input=text, capture_output=True, text=True)
         assert done.returncode == 0, (kernel, done.stderr)
+
+
+@pytest.mark.skipif(shutil.which("ptxas") is None, reason="ptxas is not on the PATH")
+def test_the_back_ends_own_kernels_are_assembled():
+    sources = list((ROOT / "src").rglob("*.ptx"))
+    assert sources
+    for source in sources:
+        subprocess.run(["ptxas", "-arch=sm_75", "-o", "/dev/null", source], check=True)
 
 
 def test_the_default_target_is_the_cpu():

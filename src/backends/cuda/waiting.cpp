@@ -10,20 +10,25 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::chrono::nanoseconds kUrgentSpin = 1ms;
-constexpr std::chrono::nanoseconds kBriefSpin = 50us;
+struct Pace {
+  std::chrono::nanoseconds spin;
+  int sleepsInTimeSoFar;
+};
+
+constexpr Pace kUrgent{1ms, 512};
+constexpr Pace kRelaxed{50us, 32};
 constexpr std::chrono::nanoseconds kLongestSleep = 1ms;
-constexpr int kSleepsInTimeSoFar = 32;
 
 template <class Handle>
 CUresult await(Handle handle, Urgency urgency, CUresult (*query)(Handle),
                CUresult (*synchronize)(Handle)) {
   const auto start = std::chrono::steady_clock::now();
+  const Pace& pace = urgency == Urgency::High ? kUrgent : kRelaxed;
   CUresult result{};
   while ((result = query(handle)) == CUresult::NotReady) {
     const auto waited = std::chrono::steady_clock::now() - start;
-    if (waited > (urgency == Urgency::High ? kUrgentSpin : kBriefSpin))
-      std::this_thread::sleep_for(std::min(waited / kSleepsInTimeSoFar, kLongestSleep));
+    if (waited > pace.spin)
+      std::this_thread::sleep_for(std::min(waited / pace.sleepsInTimeSoFar, kLongestSleep));
   }
   // Synchronising tells a failure of the work from a failure of the query.
   return result == CUresult::Success ? result : synchronize(handle);

@@ -109,11 +109,13 @@ void CommandBuffer::complete() {
   setStage(hasFailed_ ? Stage::Failed : Stage::Completed);
 }
 
+void CommandBuffer::deliverLogs() {
+  for (const Handler& deliver : std::exchange(logDeliveries_, {})) deliver();
+}
+
 void CommandBuffer::retire() {
   recording_.discard();
-  for (auto* handlers : {&logDeliveries_, &completedHandlers_}) {
-    for (const Handler& handler : std::exchange(*handlers, {})) handler();
-  }
+  for (const Handler& handler : std::exchange(completedHandlers_, {})) handler();
   if (cleanUp_) std::exchange(cleanUp_, nullptr)();
 }
 

@@ -68,6 +68,7 @@ class CommandBuffer {
   // Once all segments have been awaited, `complete` makes the stage final. Then `retire` frees the
   // recording and runs the handlers.
   void complete();
+  void deliverLogs();
   void retire();
 
   // For a forked child, which lacks the threads that may have been at work on this.
@@ -96,6 +97,8 @@ class CommandBuffer {
   uint64_t tasksUntilRetired_ = 0;
   // Those of the tasks that were posted before the one for its completion, or all if it has none.
   uint64_t tasksOfOthers_ = 0;
+  // Up to those of the buffers that its handlers waited for. Those buffers then share it.
+  mutable std::shared_ptr<std::atomic<uint64_t>> owedTasks_;
 };
 
 }  // namespace ingot::runtime

@@ -66,6 +66,7 @@ void Queue::restartInChild() {
   lastRetired_ = lastScheduled_;
   submittedBuffers_ = segmentsInFlight_ = 0;
   isSubmitting_ = lacksAssurance_ = hasThread_ = isWatching_ = false;
+  handled_ = nullptr;
   awaiter_ = {};
 }
 
@@ -198,7 +199,10 @@ void Queue::awaitOldest(Lock& lock) {
   const std::thread::id outer = std::exchange(awaiter_, std::this_thread::get_id());
   CommandBuffer& buffer = *scheduled_.front();
   const size_t index = buffer.awaitedSegments_;
+  const uint64_t logs = buffer.recording_.segments()[index].signals.empty() ? 0 : tasksUntilLogged_;
   lock.unlock();
+  // A program may exit as soon as it sees a signal, and would lose what earlier kernels logged.
+  if (!handlers_.isCurrent()) handlers_.await(logs, logs);
   buffer.await(index);
   lock.lock();
   --segmentsInFlight_;
@@ -213,11 +217,19 @@ void Queue::retireOldest(Lock& lock) {
   const uint64_t position = buffer->position_;
   buffer->complete();
   buffer->tasksUntilRetired_ = buffer->tasksOfOthers_ = handlers_.posted();
+  if (!buffer->logDeliveries_.empty()) {
+    tasksUntilLogged_ = ++buffer->tasksUntilRetired_;
+    postHandlers([buffer] { buffer->deliverLogs(); });
+  }
   // The scheduled handlers, too, must have ended before the buffer lets go of its handle.
-  if (!buffer->completedHandlers_.empty() || !buffer->logDeliveries_.empty() ||
-      buffer->tasksUntilScheduled_ != 0) {
+  if (!buffer->completedHandlers_.empty() || buffer->tasksUntilScheduled_ != 0) {
     ++buffer->tasksUntilRetired_;
-    postHandlers([buffer = std::move(buffer)] { buffer->retire(); });
+    if (!buffer->owedTasks_) buffer->owedTasks_ = std::make_shared<std::atomic<uint64_t>>(0);
+    postHandlers([self = shared_from_this(), buffer = std::move(buffer)] {
+      self->handled_ = buffer.get();
+      buffer->retire();
+      self->handled_ = nullptr;
+    });
   } else {
     lock.unlock();
     std::exchange(buffer, nullptr)->retire();
@@ -277,8 +289,19 @@ void Queue::waitUntilRetired(const CommandBuffer& buffer) {
   });
   const uint64_t tasks = buffer.tasksUntilRetired_;
   const uint64_t ofOthers = buffer.tasksOfOthers_;
+  if (handlers_.isCurrent()) {
+    if (handled_ == nullptr || tasks <= handled_->tasksUntilRetired_) return;
+    buffer.owedTasks_ = handled_->owedTasks_;
+    *buffer.owedTasks_ = std::max(buffer.owedTasks_->load(), tasks);
+    return;
+  }
+  const auto owed = buffer.owedTasks_;
   lock.unlock();
   awaitHandlers(tasks, ofOthers);
+  for (uint64_t paid = tasks; owed && *owed > paid;) {
+    paid = *owed;
+    handlers_.await(paid, paid);
+  }
 }
 
 // The buffer's own handlers come after the others. Only a caller that is itself a handler gives up

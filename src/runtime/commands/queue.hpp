@@ -48,7 +48,8 @@ class Queue : public std::enable_shared_from_this<Queue> {
   void commit(std::shared_ptr<CommandBuffer> buffer);
 
   // These return once the buffer's handlers have run too, and those of earlier buffers unless one
-  // is blocked. A handler of this queue may call them, and then waits for no other handler.
+  // is blocked. A handler of this queue may call them, and then waits for no other handler:
+  // whoever waits for its buffer does that in its place.
   void waitUntilScheduled(const CommandBuffer& buffer);
   void waitUntilRetired(const CommandBuffer& buffer);
 
@@ -105,6 +106,8 @@ class Queue : public std::enable_shared_from_this<Queue> {
   bool hasThread_ = false;
   bool isClosed_ = false;
   bool lacksHandlerThread_ = false;
+  uint64_t tasksUntilLogged_ = 0;
+  const CommandBuffer* handled_ = nullptr;  // Its completed handlers are running, and alone use this.
 
   // A program that waited for its last commit will likely wait for the next, so that commit need
   // not wake the queue's thread. In case it does not, that thread keeps watch until commits stop.

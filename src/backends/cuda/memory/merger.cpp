@@ -9,7 +9,7 @@ namespace ingot::cuda {
 namespace {
 
 constexpr const char* kMergePtx =
-#include "merge_ptx.inc"
+#include "memory/merge.ptx.inc"
     ;
 
 // As in merge.ptx.
