@@ -15,6 +15,7 @@
 #include <ctime>
 #include <memory>
 
+#include "support/clock.hpp"
 #include "support/floating_point.hpp"
 #include "support/mutex.hpp"
 #include "support/thread.hpp"
@@ -111,10 +112,14 @@ constexpr auto kHandlers = []<size_t... kIndices>(std::index_sequence<kIndices..
   }...};
 }(std::make_index_sequence<displaced.size()>());
 
+bool isOurs(int signal, Action& current) {
+  sigaction(signal, nullptr, &current);
+  return std::ranges::find(kHandlers, current.sa_sigaction) != kHandlers.end();
+}
+
 void claim(int signal) {
   Action current{};
-  sigaction(signal, nullptr, &current);
-  if (std::ranges::count(kHandlers, current.sa_sigaction) != 0) return;
+  if (isOurs(signal, current)) return;
   const auto place = std::ranges::find_if(displaced, [&](const Displaced& entry) {
     return entry.signal == 0 ||
            (entry.signal == signal && entry.action.sa_sigaction == current.sa_sigaction);
@@ -206,10 +211,18 @@ bool isJustPastTheStack(uint64_t address, size_t spareBytes) {
 
 }  // namespace
 
+// Asking about every signal would take a quarter of an empty command buffer's time. So for a moment
+// after each full look, the one that nearly all faults raise and all crash handlers take stands for
+// the rest.
 void claimFaultSignals() {
+  constexpr uint64_t kMomentNanoseconds = 100'000;
+  static constinit std::atomic<uint64_t> lastLook = 0;
+  const uint64_t now = hostNanoseconds();
+  if (Action current{}; now - lastLook < kMomentNanoseconds && isOurs(SIGSEGV, current)) return;
   static constinit Mutex mutex;
   const std::scoped_lock lock(mutex);
   for (const int signal : kSignals) claim(signal);
+  lastLook = now;
 }
 
 std::optional<GuardedFault> runGuarded(const std::function<void()>& work,

@@ -146,7 +146,7 @@ std::optional<GuardedFault> Executor::runBox(const abi::Launch& launch, const Gr
   void* entry = code.linked->entry();
   std::atomic<bool> hasFaulted = false;
   std::optional<GuardedFault> first;
-  workers_->pool.run(abi::volume(box.groups), [&](unsigned worker, uint64_t begin, uint64_t end) {
+  const auto work = [&](unsigned worker, uint64_t begin, uint64_t end) {
     if (hasFaulted.load(std::memory_order_relaxed)) return;
     Workspace& workspace = workers_->workspaces[worker];
     std::byte* groupMemory = afterMargin(workspace.groupMemory);
@@ -164,7 +164,8 @@ std::optional<GuardedFault> Executor::runBox(const abi::Launch& launch, const Gr
     const auto runAll = [&] { box.forEachRun(begin, end, std::cref(runGroups)); };
     const auto fault = runGuarded(std::cref(runAll), {deadline});
     if (fault && !hasFaulted.exchange(true)) first = fault;
-  });
+  };
+  workers_->pool.run(abi::volume(box.groups), std::cref(work));
   return first;
 }
 

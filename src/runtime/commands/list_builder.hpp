@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "hal/commands.hpp"
+#include "map"
 #include "runtime/checks/validator.hpp"
 #include "runtime/commands/counters.hpp"
 #include "runtime/commands/log.hpp"
@@ -138,7 +139,7 @@ class ListBuilder {
   bool mayFault_ = false;
   std::unordered_map<const hal::Memory*, UsedBuffer> buffers_;
   // Each with the memory for its abi::Fault, if it reports any.
-  std::unordered_map<std::shared_ptr<const Pipeline>, std::unique_ptr<hal::Memory>> pipelines_;
+  std::map<std::shared_ptr<const Pipeline>, std::unique_ptr<hal::Memory>> pipelines_;
   Validator validator_;
   std::vector<Sample> samples_;
   std::vector<TimedWork> timedWork_;

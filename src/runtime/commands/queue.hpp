@@ -107,7 +107,8 @@ class Queue : public std::enable_shared_from_this<Queue> {
   bool isClosed_ = false;
   bool lacksHandlerThread_ = false;
   uint64_t tasksUntilLogged_ = 0;
-  const CommandBuffer* handled_ = nullptr;  // Its completed handlers are running, and alone use this.
+  const CommandBuffer* handled_ =
+      nullptr;  // Its completed handlers are running, and alone use this.
 
   // A program that waited for its last commit will likely wait for the next, so that commit need
   // not wake the queue's thread. In case it does not, that thread keeps watch until commits stop.
