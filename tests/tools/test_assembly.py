@@ -47,7 +47,8 @@ def test_the_back_ends_own_kernels_are_assembled():
         subprocess.run(["ptxas", "-arch=sm_75", "-o", "/dev/null", source], check=True)
 
 
-def test_the_default_target_is_the_cpu():
+def test_the_default_target_is_the_default_devices(monkeypatch):
+    monkeypatch.setenv("INGOT_DEVICE", "cpu")
     text = assembly(*SAXPY)
     assert text == assembly(*SAXPY, "--target", "cpu")
     assert re.search("mul|fmadd" if platform.machine() == "x86_64" else "fmul|fmla", text)
