@@ -57,14 +57,21 @@ struct Abandonment {
 };
 thread_local Abandonment* abandonment = nullptr;
 
+void noteAbandonment(ErrorKind kind, const char* reason) {
+  abandonment->kind = kind;
+  std::strncpy(abandonment->reason.data(), reason, abandonment->reason.size() - 1);
+}
+
+// Leaving from within a catch clause would leak the exception.
 void catchExceptions(const std::function<void()>& work) {
   try {
-    work();
+    return work();
   } catch (const std::bad_alloc&) {
-    abandonIsolatedWork(ErrorKind::OutOfMemory, "memory ran out");
+    noteAbandonment(ErrorKind::OutOfMemory, "memory ran out");
   } catch (const std::exception& exception) {
-    abandonIsolatedWork(ErrorKind::Internal, exception.what());
+    noteAbandonment(ErrorKind::Internal, exception.what());
   }
+  abandonGuarded();
 }
 
 }  // namespace
@@ -98,8 +105,7 @@ Status runIsolated(const std::function<void()>& work) {
 
 void abandonIsolatedWork(ErrorKind kind, const char* reason) {
   if (abandonment == nullptr) return;
-  abandonment->kind = kind;
-  std::strncpy(abandonment->reason.data(), reason, abandonment->reason.size() - 1);
+  noteAbandonment(kind, reason);
   abandonGuarded();
 }
 

@@ -43,16 +43,12 @@ inline float fast_exp2(float x) {
 inline float fast_exp(float x) { return fast_exp2(x * 1.44269504f); }
 inline float fast_exp10(float x) { return fast_exp2(x * 3.32192809f); }
 
-// The logarithm to base 2, times a factor. The hardware's own is just past MSL's bound for
-// arguments a little below 1/2, so those are scaled up.
-inline float scaled_special_log2(float x, float factor) {
-  const bool is_small = x < 0.5f;
-  return __builtin_fmaf(op::special_log2(is_small ? x * 4.0f : x), factor,
-                        is_small ? -2.0f * factor : 0.0f);
-}
-
 inline float fast_log2(float x) {
-  if (op::has_special_functions()) return scaled_special_log2(x, 1.0f);
+  if (op::has_special_functions()) {
+    // The hardware's is just past MSL's bound a little below 1/2, so small arguments are scaled up.
+    const bool is_small = x < 0.5f;
+    return op::special_log2(is_small ? x * 4.0f : x) - (is_small ? 2.0f : 0.0f);
+  }
   // x = m * 2^exponent, with m between sqrt(1/2) and sqrt(2).
   const uint bits = __builtin_bit_cast(uint, x);
   const int exponent = int(bits - 0x3f3504f3) >> 23;
@@ -67,11 +63,7 @@ inline float fast_log2(float x) {
   return x < 0.0f ? NAN : result;
 }
 
-inline float fast_log(float x) {
-  constexpr float ln2 = 0.693147181f;
-  return op::has_special_functions() ? scaled_special_log2(x, ln2) : fast_log2(x) * ln2;
-}
-
+inline float fast_log(float x) { return fast_log2(x) * 0.693147181f; }
 inline float fast_log10(float x) { return fast_log2(x) * 0.301029996f; }
 
 inline float fast_powr(float x, float y) { return fast_exp2(y * fast_log2(x)); }

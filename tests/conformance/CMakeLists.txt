@@ -4,7 +4,8 @@ add_library(ingot_test_harness STATIC harness.cpp harness_main.cpp)
 target_include_directories(ingot_test_harness PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(ingot_test_harness PUBLIC Ingot::Metal GTest::gmock Threads::Threads)
 target_link_libraries(ingot_test_harness PRIVATE nlohmann_json::nlohmann_json)
-target_compile_definitions(ingot_test_harness PUBLIC INGOT_HAS_SANITIZER=$<BOOL:${INGOT_SANITIZERS}>)
+string(COMPARE NOTEQUAL "${INGOT_SANITIZERS}" "" has_sanitizer)
+target_compile_definitions(ingot_test_harness PUBLIC INGOT_HAS_SANITIZER=${has_sanitizer})
 # The host's side of a test is not worth the time that optimising GoogleTest's macros takes.
 target_compile_options(ingot_test_harness PRIVATE -O0)
 

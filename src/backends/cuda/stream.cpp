@@ -190,8 +190,8 @@ class Submission final : public hal::Submission {
   }
 
   Status awaitStretch() {
-    const CUresult result =
-        awaitEvent(end_->event.get(), stream_.submissions > 1 ? Urgency::Low : Urgency::High);
+    const CUresult result = awaitEvent(
+        end_->event.get(), stream_.submissions > 1 ? Urgency::Low : Urgency::High, &endTime_);
     return result == CUresult::Success ? Status() : check(result, describeRunning(list_));
   }
 
@@ -206,7 +206,9 @@ class Submission final : public hal::Submission {
 
   Result<hal::Timing> measure() {
     CUevent first = beforeUpload_ ? beforeUpload_.get() : start_.get();
-    INGOT_LET(whole, services_.clock->between(first, end_->event.get()));
+    // Timestamps are compared across lists, so theirs must all come from the device's clock.
+    const bool isExact = list_.isTimed || !timestamps_.empty();
+    INGOT_LET(whole, services_.clock->between(first, end_->event.get(), isExact ? 0 : endTime_));
     // The clock's own error must not make a list seem to overlap the last, or precede its commit.
     const uint64_t origin = std::max({whole.start, stream_.lastEnd, beginTime_});
     stream_.lastEnd = origin + (whole.end - whole.start);
@@ -235,7 +237,8 @@ class Submission final : public hal::Submission {
   bool hasFaulted_ = false;
 
   uint64_t beginTime_ = 0;
-  Event beforeUpload_;  // It is null unless the list is timed, and has an upload to wait for.
+  uint64_t endTime_ = 0;  // It is 0 unless the host saw the list end.
+  Event beforeUpload_;    // It is null unless the list is timed, and has an upload to wait for.
   Event start_;
   const std::shared_ptr<EventMarker> end_ = std::make_shared<EventMarker>();
   std::vector<Event> timestamps_;

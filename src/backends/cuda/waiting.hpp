@@ -11,7 +11,9 @@ enum class Urgency {
   Low,   // The device has more to do meanwhile.
 };
 
-CUresult awaitEvent(CUevent event, Urgency urgency = Urgency::High);
+// `seenAt` gets the time in hostNanoseconds() if the event came between two polls that were moments
+// apart, and otherwise 0.
+CUresult awaitEvent(CUevent event, Urgency urgency = Urgency::High, uint64_t* seenAt = nullptr);
 CUresult awaitStream(CUstream stream);
 
 }  // namespace ingot::cuda
