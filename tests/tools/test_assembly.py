@@ -29,7 +29,7 @@ def assembly(*arguments, status=0):
 @pytest.mark.parametrize("generation", GENERATIONS)
 def test_every_kernel_is_lowered_and_assembled(generation):
     texts = [assembly(*kernel, "--target", f"sm_{generation}") for kernel in KERNELS]
-    assert all(re.search(rf"^\.target sm_{generation}\b", text, re.M) for text in texts)
+    assert all(re.search(rf"^\.target sm_{generation}\b", text, re.MULTILINE) for text in texts)
     if shutil.which("ptxas") is None:
         pytest.skip("the kernels were lowered, but ptxas is not on the PATH to assemble them")
     for kernel, text in zip(KERNELS, texts, strict=True):

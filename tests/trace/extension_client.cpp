@@ -56,7 +56,7 @@ nvtxEventAttributes_t named(const char* name) {
 }
 
 void ranges() {
-  const uint64_t message = schema(nullptr, sizeof(char*), {{FLAG(EVENT_MESSAGE), TYPE(CSTRING)}});
+  const uint64_t message = schema(nullptr, sizeof(void*), {{FLAG(EVENT_MESSAGE), TYPE(CSTRING)}});
   const auto* const inner = "inner";
   const nvtxPayloadData_t name{message, sizeof inner, static_cast<const void*>(&inner)};
   const int result = -3;

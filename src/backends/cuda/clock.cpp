@@ -33,13 +33,12 @@ Result<std::unique_ptr<Clock>> Clock::create() {
   return clock;
 }
 
-Result<hal::Interval> Clock::between(CUevent start, CUevent end, uint64_t endTime) {
+Result<hal::Interval> Clock::between(CUevent start, CUevent end) {
   INGOT_LET(duration, nanosecondsBetween(start, end));
-  if (endTime != 0) return hal::Interval{endTime - duration, endTime};
   const std::scoped_lock lock(mutex_);
   if (hostNanoseconds() - anchorTime_ > kAnchorLifetime) INGOT_TRY(moveAnchor());
   INGOT_LET(sinceAnchor, nanosecondsBetween(anchor_.get(), end));
-  endTime = std::min(anchorTime_ + sinceAnchor, hostNanoseconds());
+  const uint64_t endTime = std::min(anchorTime_ + sinceAnchor, hostNanoseconds());
   return hal::Interval{endTime - duration, endTime};
 }
 

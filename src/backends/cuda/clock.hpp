@@ -20,9 +20,8 @@ class Clock {
   Clock(StreamHandle stream, EventHandle anchor)
       : stream_(std::move(stream)), anchor_(std::move(anchor)) {}
 
-  // Both events have happened. If the host saw the second do so, `endTime` spares the driver a
-  // call.
-  Result<hal::Interval> between(CUevent start, CUevent end, uint64_t endTime = 0);
+  // Both events have happened.
+  Result<hal::Interval> between(CUevent start, CUevent end);
 
  private:
   Status moveAnchor();

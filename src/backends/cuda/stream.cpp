@@ -159,7 +159,7 @@ class Submission final : public hal::Submission {
   }
 
   Status enqueueStretch() {
-    const Status enqueued = enqueueCommands().and_then([&] {
+    Status enqueued = enqueueCommands().and_then([&] {
       const CUresult result = driver().cuEventRecord(end_->event.get(), handle());
       return result == CUresult::Success ? Status() : check(result, describeRunning(list_));
     });
@@ -190,8 +190,8 @@ class Submission final : public hal::Submission {
   }
 
   Status awaitStretch() {
-    const CUresult result = awaitEvent(
-        end_->event.get(), stream_.submissions > 1 ? Urgency::Low : Urgency::High, &endTime_);
+    const Urgency urgency = stream_.submissions > 1 ? Urgency::Low : Urgency::High;
+    const CUresult result = awaitInterval(start_.get(), end_->event.get(), urgency, sighting_);
     return result == CUresult::Success ? Status() : check(result, describeRunning(list_));
   }
 
@@ -204,11 +204,16 @@ class Submission final : public hal::Submission {
     return {};
   }
 
+  // Timestamps are compared across lists, so theirs must all come from the device's clock.
+  Result<hal::Interval> intervalSince(CUevent first) const {
+    if (sighting_.endTime == 0 || list_.isTimed || !timestamps_.empty())
+      return services_.clock->between(first, end_->event.get());
+    return hal::Interval{sighting_.endTime - sighting_.nanoseconds, sighting_.endTime};
+  }
+
   Result<hal::Timing> measure() {
     CUevent first = beforeUpload_ ? beforeUpload_.get() : start_.get();
-    // Timestamps are compared across lists, so theirs must all come from the device's clock.
-    const bool isExact = list_.isTimed || !timestamps_.empty();
-    INGOT_LET(whole, services_.clock->between(first, end_->event.get(), isExact ? 0 : endTime_));
+    INGOT_LET(whole, intervalSince(first));
     // The clock's own error must not make a list seem to overlap the last, or precede its commit.
     const uint64_t origin = std::max({whole.start, stream_.lastEnd, beginTime_});
     stream_.lastEnd = origin + (whole.end - whole.start);
@@ -237,8 +242,8 @@ class Submission final : public hal::Submission {
   bool hasFaulted_ = false;
 
   uint64_t beginTime_ = 0;
-  uint64_t endTime_ = 0;  // It is 0 unless the host saw the list end.
-  Event beforeUpload_;    // It is null unless the list is timed, and has an upload to wait for.
+  Sighting sighting_;
+  Event beforeUpload_;  // It is null unless the list is timed, and has an upload to wait for.
   Event start_;
   const std::shared_ptr<EventMarker> end_ = std::make_shared<EventMarker>();
   std::vector<Event> timestamps_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <thread>
 
 #include "support/clock.hpp"
@@ -22,36 +23,47 @@ constexpr Pace kRelaxed{50us, 32};
 constexpr std::chrono::nanoseconds kLongestSleep = 1ms;
 constexpr uint64_t kMomentNanoseconds = 5000;
 
-template <class Handle>
-CUresult await(Handle handle, Urgency urgency, CUresult (*query)(Handle),
-               CUresult (*synchronize)(Handle), uint64_t* seenAt = nullptr) {
+template <class Query>
+CUresult poll(Urgency urgency, Query query) {
   const Pace& pace = urgency == Urgency::High ? kUrgent : kRelaxed;
-  const uint64_t start = hostNanoseconds();
-  uint64_t lastRefusal = 0;
+  const auto start = std::chrono::steady_clock::now();
   CUresult result{};
-  for (uint64_t asked = start; (result = query(handle)) == CUresult::NotReady;
-       asked = hostNanoseconds()) {
-    lastRefusal = asked;
-    const std::chrono::nanoseconds waited(asked - start);
+  while ((result = query()) == CUresult::NotReady) {
+    const auto waited = std::chrono::steady_clock::now() - start;
     if (waited > pace.spin)
       std::this_thread::sleep_for(std::min(waited / pace.sleepsInTimeSoFar, kLongestSleep));
   }
-  if (seenAt != nullptr) {
-    const uint64_t now = hostNanoseconds();
-    *seenAt = now - lastRefusal < kMomentNanoseconds ? now : 0;
-  }
-  // Synchronising tells a failure of the work from a failure of the query.
-  return result == CUresult::Success ? result : synchronize(handle);
+  return result;
 }
 
 }  // namespace
 
-CUresult awaitEvent(CUevent event, Urgency urgency, uint64_t* seenAt) {
-  return await(event, urgency, driver().cuEventQuery, driver().cuEventSynchronize, seenAt);
+// In each of these, synchronising tells a failure of the work from a failure of the query.
+CUresult awaitEvent(CUevent event) {
+  const CUresult result = poll(Urgency::High, [&] { return driver().cuEventQuery(event); });
+  return result == CUresult::Success ? result : driver().cuEventSynchronize(event);
 }
 
 CUresult awaitStream(CUstream stream) {
-  return await(stream, Urgency::High, driver().cuStreamQuery, driver().cuStreamSynchronize);
+  const CUresult result = poll(Urgency::High, [&] { return driver().cuStreamQuery(stream); });
+  return result == CUresult::Success ? result : driver().cuStreamSynchronize(stream);
+}
+
+CUresult awaitInterval(CUevent start, CUevent end, Urgency urgency, Sighting& sighting) {
+  float milliseconds = 0;
+  uint64_t lastRefusal = 0;
+  const CUresult result = poll(urgency, [&] {
+    const uint64_t asked = hostNanoseconds();
+    const CUresult answer = driver().cuEventElapsedTime(&milliseconds, start, end);
+    if (answer == CUresult::NotReady) lastRefusal = asked;
+    return answer;
+  });
+  const uint64_t now = hostNanoseconds();
+  sighting = {};
+  if (result != CUresult::Success) return driver().cuEventSynchronize(end);
+  if (now - lastRefusal < kMomentNanoseconds)
+    sighting = {static_cast<uint64_t>(std::llround(milliseconds * 1e6)), now};
+  return result;
 }
 
 }  // namespace ingot::cuda

@@ -11,9 +11,17 @@ enum class Urgency {
   Low,   // The device has more to do meanwhile.
 };
 
-// `seenAt` gets the time in hostNanoseconds() if the event came between two polls that were moments
-// apart, and otherwise 0.
-CUresult awaitEvent(CUevent event, Urgency urgency = Urgency::High, uint64_t* seenAt = nullptr);
+CUresult awaitEvent(CUevent event);
 CUresult awaitStream(CUstream stream);
+
+// What a wait learns of the time between two events, at no further cost. It is all zeros unless
+// the second came between two polls that were moments apart.
+struct Sighting {
+  uint64_t nanoseconds = 0;
+  uint64_t endTime = 0;  // In hostNanoseconds().
+};
+
+// Waits for `end`, which was recorded after `start` on the same stream.
+CUresult awaitInterval(CUevent start, CUevent end, Urgency urgency, Sighting& sighting);
 
 }  // namespace ingot::cuda

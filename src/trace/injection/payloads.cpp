@@ -20,7 +20,7 @@ Bytes bytesAt(const void* start, size_t size = SIZE_MAX) {
 template <class T>
 T load(Bytes bytes) {
   T value{};
-  std::memcpy(static_cast<void*>(&value), bytes.data(), std::min(sizeof value, bytes.size()));
+  std::memcpy(static_cast<void*>(&value), bytes.data(), std::min(sizeof(T), bytes.size()));
   return value;
 }
 

@@ -19,7 +19,7 @@ class Registry {
 
   // An id of 0 asks for a new one. This returns 0 if the id is not one that a program may choose.
   // Of two items with one id, the first stays.
-  uint64_t add(uint16_t domain, uint64_t id, Item item) {
+  uint64_t add(uint16_t domain, uint64_t id, Item&& item) {
     if (id != 0 && (id < kFirstChosenId || id >= kFirstGivenId)) return 0;
     const std::scoped_lock lock(mutex_);
     if (id == 0) id = kFirstGivenId + items_.size();

@@ -1,4 +1,6 @@
 // Results that no math mode may spoil.
+#include <fmt/core.h>
+
 #include <bit>
 #include <cmath>
 #include <random>
@@ -88,8 +90,9 @@ TEST(Arithmetic, PragmasHoldForVectors) {
                                            {"float_control(precise, on)", reassociates}}) {
     const std::string line = std::string("\n#pragma ") + pragma + "\n";
     const std::string body = "return " + expression + "; }\n";
-    for (const std::string& function : {line + "float f(device float* x) {" + body,
-                                        "template <class T> T f(device T* x) {" + line + body}) {
+    for (const std::string& function :
+         {fmt::format("{}float f(device float* x) {{{}", line, body),
+          fmt::format("template <class T> T f(device T* x) {{{}{}", line, body)}) {
       std::vector<float> values{0.3F, 1 + 0x1p-12F, 1 + 0x1p-11F, -1};
       ASSERT_TRUE(run(function + "kernel void k(device float* x) { x[3] = f(x); }", "k",
                       threads(1, 1), values));
