@@ -15,6 +15,8 @@ namespace {
 
 // One for each first digit of a key. Each has its share of the size, so a write lists only one.
 constexpr uint64_t kShards = 16;
+constexpr uint64_t kTrimsInShare = 64;
+constexpr uint64_t kSmallShare = 1 << 20;
 constexpr std::string_view kExtension = ".kernel";
 
 // An entry, or the partial file of a writer that is at work or was killed.
@@ -71,7 +73,11 @@ Status CacheFolder::write(const std::string& key, std::string_view bytes) const 
   std::error_code ignored;  // Writing then fails, and says why.
   fs::create_directories(root_, ignored);
   mkdir(path.parent_path().c_str(), S_IRWXU);  // Entries are code, so they are this user's alone.
-  trim(path.parent_path(), share - bytes.size());
+  // Listing a large shard is slow, so a write does it with a chance in proportion to its size, for
+  // which its key is the die. The room that is left over lasts for several such intervals.
+  const uint64_t interval = share <= kSmallShare ? 1 : share / kTrimsInShare;
+  if (std::hash<std::string>()(key) % interval < bytes.size())
+    trim(path.parent_path(), share - std::min(share, bytes.size() + share / 8));
   // After a power cut, the checksum finds what did not reach the disk.
   return writeFile(path, bytes, Durability::Unsynced);
 }

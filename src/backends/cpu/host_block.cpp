@@ -3,9 +3,15 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <bit>
 #include <cstring>
+#include <deque>
+#include <span>
 
 #include "abi/limits.hpp"
+#include "support/host_limits.hpp"
+#include "support/math.hpp"
 
 namespace ingot::cpu {
 namespace {
@@ -34,6 +40,73 @@ class GuardedPages final : public SlabSource {
   }
 };
 
+// Large blocks that were freed lately. Clearing one costs a tenth of faulting new pages in.
+class SpareMappings {
+ public:
+  static SpareMappings& instance() {
+    static auto& spares = *new SpareMappings;
+    return spares;
+  }
+
+  // There are eight sizes to each power of two, so that similar requests share a mapping.
+  static size_t sizeFor(size_t size) {
+    return size > kLargest ? size : alignUp(size, std::bit_floor(size) / 8);
+  }
+
+  std::byte* take(size_t size) {
+    const Lock lock(mutex_);
+    const auto found = std::ranges::find(spares_, size, &std::span<std::byte>::size);
+    if (found == spares_.end()) return nullptr;
+    std::byte* data = found->data();
+    bytes_ -= size;
+    spares_.erase(found);
+    return data;
+  }
+
+  void keep(std::span<std::byte> mapping) {
+    if (mapping.size() > std::min(kLargest, limit_)) return unmap(mapping);
+    const Lock lock(mutex_);
+    spares_.push_front(mapping);
+    bytes_ += mapping.size();
+    shrinkTo(limit_);
+  }
+
+  void clear() {
+    const Lock lock(mutex_);
+    shrinkTo(0);
+  }
+
+ private:
+  static constexpr size_t kLargest = size_t{64} << 20;
+
+  static void unmap(std::span<std::byte> mapping) {
+    GuardedPages().release(reinterpret_cast<uint64_t>(mapping.data()), mapping.size());
+  }
+
+  void shrinkTo(size_t limit) {
+    for (; bytes_ > limit; spares_.pop_back()) {
+      bytes_ -= spares_.back().size();
+      unmap(spares_.back());
+    }
+  }
+
+  const size_t limit_ = std::min<size_t>(4 * kLargest, usableMemoryBytes() / 32);
+  Mutex mutex_;
+  std::deque<std::span<std::byte>> spares_;  // The latest is first.
+  size_t bytes_ = 0;
+};
+
+Result<std::byte*> mapZeros(size_t mapped, size_t used) {
+  if (std::byte* spare = SpareMappings::instance().take(mapped))
+    return static_cast<std::byte*>(std::memset(spare, 0, used));
+  INGOT_LET(address, GuardedPages().acquire(mapped).or_else([&](const Error&) {
+    SpareMappings::instance().clear();
+    return GuardedPages().acquire(mapped);
+  }));
+  madvise(reinterpret_cast<void*>(address), mapped, MADV_HUGEPAGE);
+  return reinterpret_cast<std::byte*>(address);
+}
+
 // Never destroyed, as kernels may still be running at exit.
 Pool& newPool(uint64_t alignment) {
   return *new Pool(std::make_unique<GuardedPages>(),
@@ -52,8 +125,9 @@ Result<HostBlock> HostBlock::allocate(size_t size) {
   HostBlock block;
   block.size_ = size;
   if (size >= kSmallestMapping) {
-    INGOT_LET(address, GuardedPages().acquire(size));
-    block.mapping_ = {reinterpret_cast<std::byte*>(address), Unmap{size}};
+    const size_t mapped = SpareMappings::sizeFor(size);
+    INGOT_LET(data, mapZeros(mapped, size));
+    block.mapping_ = {data, Unmap{mapped}};
   } else {
     INGOT_LET(pooled, poolFor(size).allocate(size));
     block.pooled_ = std::move(pooled);
@@ -63,7 +137,7 @@ Result<HostBlock> HostBlock::allocate(size_t size) {
 }
 
 void HostBlock::Unmap::operator()(std::byte* data) const {
-  GuardedPages().release(reinterpret_cast<uint64_t>(data), size);
+  SpareMappings::instance().keep({data, size});
 }
 
 }  // namespace ingot::cpu

@@ -8,7 +8,7 @@
 namespace ingot::cpu {
 
 // Zeroed memory for kernels, aligned to abi::kBufferAlignment. If it has room for a page and its
-// padding, it starts at a page. The pages of a large block cost nothing until they are touched.
+// padding, it starts at a page. The pages of a new large block cost nothing until they are touched.
 //
 // It is apart from the process's heap, so a kernel that runs off its end meets only other blocks,
 // and then addresses that fault.

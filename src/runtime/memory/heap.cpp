@@ -7,7 +7,7 @@
 namespace ingot::runtime {
 
 Heap::Heap(std::shared_ptr<Buffer> storage)
-    : storage_(std::move(storage)), free_{{0, storage_->size()}} {}
+    : storage_(std::move(storage)), free_(storage_->size()) {}
 
 uint64_t Heap::footprint(uint64_t length) {
   constexpr uint64_t kLargest = UINT64_MAX / abi::kBufferAlignment * abi::kBufferAlignment;
@@ -21,24 +21,14 @@ uint64_t Heap::usedBytes() const {
 
 uint64_t Heap::largestFree(uint64_t alignment) const {
   const std::scoped_lock lock(mutex_);
-  uint64_t largest = 0;
-  for (const auto& [start, end] : free_) {
-    const uint64_t aligned = alignUp(start, std::max<uint64_t>(alignment, 1));
-    largest = std::max(largest, end - std::min(end, aligned));
-  }
-  return largest;
+  return free_.largest(alignment);
 }
 
 std::optional<uint64_t> Heap::allocate(uint64_t length) {
   const uint64_t size = footprint(length);
   const std::scoped_lock lock(mutex_);
-  const auto found = std::ranges::find_if(
-      free_, [&](const auto& range) { return range.second - range.first >= size; });
-  if (found == free_.end()) return std::nullopt;
-  const auto [start, end] = *found;
-  free_.erase(found);
-  if (start + size != end) free_.emplace(start + size, end);
-  usedBytes_ += size;
+  const auto start = free_.take(size);
+  if (start) usedBytes_ += size;
   return start;
 }
 
@@ -46,14 +36,7 @@ void Heap::free(uint64_t offset, uint64_t length) {
   const uint64_t size = footprint(length);
   const std::scoped_lock lock(mutex_);
   usedBytes_ -= size;
-  uint64_t end = offset + size;
-  if (const auto after = free_.extract(end)) end = after.mapped();
-  const auto next = free_.lower_bound(offset);
-  if (next != free_.begin() && std::prev(next)->second == offset) {
-    std::prev(next)->second = end;
-  } else {
-    free_.emplace_hint(next, offset, end);
-  }
+  free_.giveBack(offset, size);
 }
 
 Status Heap::place(uint64_t offset, uint64_t length) {

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <optional>
 
 #include "runtime/memory/buffer.hpp"
+#include "runtime/memory/free_ranges.hpp"
 #include "support/mutex.hpp"
 
 namespace ingot::runtime {
@@ -35,7 +35,7 @@ class Heap {
  private:
   const std::shared_ptr<Buffer> storage_;
   mutable Mutex mutex_;
-  std::map<uint64_t, uint64_t> free_;  // From start to end. No two ranges touch.
+  FreeRanges free_;
   uint64_t usedBytes_ = 0;
 };
 

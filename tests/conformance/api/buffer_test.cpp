@@ -44,10 +44,11 @@ TEST(Buffer, StartsZeroedAndKeepsItsProperties) {
 }
 
 TEST(Buffer, ReusedMemoryIsZeroedAgain) {
-  for (int round = 0; round < 3; ++round) {
-    const auto buffer = NS::TransferPtr(device()->newBuffer(4000, 0));
-    ASSERT_TRUE(finish(encodeIncrement(buffer.get(), 0, 1000)));
-    EXPECT_THAT(read<uint32_t>(buffer.get()), testing::Each(1));
+  for (const size_t count : {1000, 1000, 1000, 300'000, 290'000, 310'000}) {
+    const auto pool = NS::TransferPtr(NS::AutoreleasePool::alloc()->init());
+    MTL::Buffer* buffer = newBuffer(4 * count);
+    ASSERT_TRUE(finish(encodeIncrement(buffer, 0, count)));
+    EXPECT_EQ(std::ranges::count(read<uint32_t>(buffer), 1), count);
   }
 }
 
