@@ -13,6 +13,9 @@ struct GroupRun {
   Size3 first;
   uint32_t count;
   Size3 size;
+  // A threadgroup calls this now and then while it polls memory, so that others get to run.
+  void (*wait)(void* context) = nullptr;
+  void* waitContext = nullptr;
 };
 
 // Vector code may read and rewrite this many bytes around a lane's own threadgroup or private
@@ -27,6 +30,7 @@ using RunEntry = void (*)(const Launch* launch, const GroupRun* run, void* group
 enum class Collective : uint32_t {
   Barrier,
   SimdBarrier,
+  Yield,
   Ballot,
   Shuffle,
   ReduceInt,

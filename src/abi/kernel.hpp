@@ -78,6 +78,7 @@ struct Image {
   std::string entry;
   uint64_t scratchBytes = 0;  // Host targets: see host_entry.hpp.
   uint32_t storeGranule = 1;  // Ptx: see ptx_entry.hpp.
+  bool polls = false;         // Host targets: it may call GroupRun::wait.
 };
 
 // An image linked into this process. Its code stays mapped while the object lives.

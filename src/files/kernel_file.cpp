@@ -119,8 +119,8 @@ void fields(auto& io, Is<abi::Variant> auto& variant) {
 }
 
 void fields(auto& io, Is<abi::Image> auto& image) {
-  auto& [code, entry, scratchBytes, storeGranule] = image;
-  inOrder(io, code, entry, scratchBytes, storeGranule);
+  auto& [code, entry, scratchBytes, storeGranule, polls] = image;
+  inOrder(io, code, entry, scratchBytes, storeGranule, polls);
 }
 
 void fields(auto& io, Is<CompiledKernel> auto& kernel) {

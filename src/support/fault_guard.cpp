@@ -15,7 +15,6 @@
 #include <ctime>
 #include <memory>
 
-#include "support/clock.hpp"
 #include "support/floating_point.hpp"
 #include "support/mutex.hpp"
 #include "support/thread.hpp"
@@ -28,9 +27,7 @@ using Handler = void (*)(int, siginfo_t*, void*);
 
 constexpr std::array kSignals{SIGSEGV, SIGBUS, SIGILL, SIGFPE};
 
-// The time limit borrows a signal that is claimed anyway, and is told apart by this value's
-// address.
-constexpr int kTimerSignal = SIGSEGV;
+// The time limit's signal is told from a fault by this value's address.
 int timerMark = 0;
 
 struct Guard {
@@ -166,7 +163,7 @@ class ThreadState {
     if (!hasTimer()) {
       sigevent event{};
       event.sigev_notify = SIGEV_THREAD_ID;
-      event.sigev_signo = kTimerSignal;
+      event.sigev_signo = kTimeLimitSignal;
       event.sigev_value.sival_ptr = &timerMark;
       event._sigev_un._tid = gettid();
       timer_t made{};
@@ -214,10 +211,9 @@ bool isJustPastTheStack(uint64_t address, size_t spareBytes) {
 // Asking about every signal would take a quarter of an empty command buffer's time. So for a moment
 // after each full look, the one that nearly all faults raise and all crash handlers take stands for
 // the rest.
-void claimFaultSignals() {
+void claimFaultSignals(uint64_t now) {
   constexpr uint64_t kMomentNanoseconds = 100'000;
   static constinit std::atomic<uint64_t> lastLook = 0;
-  const uint64_t now = hostNanoseconds();
   if (Action current{}; now - lastLook < kMomentNanoseconds && isOurs(SIGSEGV, current)) return;
   static constinit Mutex mutex;
   const std::scoped_lock lock(mutex);

@@ -2,13 +2,19 @@
 // the handler that the program had set.
 #pragma once
 
+#include <csignal>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <optional>
 #include <span>
 
+#include "support/clock.hpp"
+
 namespace ingot {
+
+// A deadline borrows a signal that is claimed anyway.
+inline constexpr int kTimeLimitSignal = SIGSEGV;
 
 struct GuardedFault {
   enum class Kind { BadAddress, StackOverflow, BadInstruction, TimeLimit, Abandoned };
@@ -25,7 +31,8 @@ struct GuardOptions {
 };
 
 // Puts the guard's handlers in front of the program's, which may have changed since the last call.
-void claimFaultSignals();
+// `now` is hostNanoseconds(), which most callers have at hand.
+void claimFaultSignals(uint64_t now = hostNanoseconds());
 
 // Calls `work` in the default floating-point environment, and abandons it at a fault or at the
 // deadline. Nothing is unwound, so it must take no lock that others need.

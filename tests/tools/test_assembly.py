@@ -64,6 +64,37 @@ def test_the_group_size_and_constants_shape_the_code(tmp_path):
     assert str(96 * 1001) in text
 
 
+def cpu_code(tmp_path, body):
+    source = tmp_path / "k.metal"
+    source.write_text(
+        f"kernel void k(device float* x, uint i [[thread_position_in_grid]]) {{{body}}}"
+    )
+    return assembly(source, "k", "--target", "cpu", "--group-size", "64")
+
+
+def test_the_cpu_unrolls_on_request_only_while_the_code_stays_small(tmp_path):
+    def multiplications(rounds):
+        body = f"""uint a = i;
+            _Pragma("unroll") for (uint r = 0; r < {rounds}; ++r)
+              _Pragma("unroll") for (uint s = 0; s < 40; ++s) a = a * (a >> 3) + r + s;
+            x[i] = a;"""
+        return cpu_code(tmp_path, body).count("mul")
+
+    assert multiplications(400) < multiplications(2) < multiplications(4)
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="it looks for x86's instructions")
+def test_a_long_private_array_stays_in_whole_vectors(tmp_path):
+    body = """float sums[200];
+        for (uint d = 0; d < 200; ++d) sums[d] = i;
+        for (uint j = 0; j < 999; ++j)
+          for (uint d = 0; d < 200; ++d) sums[d] = sums[d] * 0.5f + x[j * 200 + d];
+        float total = 0;
+        for (uint d = 0; d < 200; ++d) total = total * 3 + sums[d];
+        x[i] = total;"""
+    assert not re.search("insertps|pinsrd", cpu_code(tmp_path, body))
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -37,6 +37,18 @@ def run(*arguments, file=KERNELS, status=0):
     return done.stdout if status == 0 else done.stderr
 
 
+def test_lanes_take_a_lock_under_bounds_checks(monkeypatch):
+    monkeypatch.setenv("INGOT_DEVICE", "cpu")
+    monkeypatch.setenv("INGOT_CPU_TIME_LIMIT_MS", "60000")
+    Path("lock.metal").write_text("""using namespace metal;
+        kernel void k(device atomic_uint* lock, device uint* n, uint i [[thread_position_in_grid]]) {
+          while (atomic_exchange_explicit(lock + i / 20, 1, memory_order_relaxed) != 0) {}
+          n[i / 20] += 1;
+          atomic_store_explicit(lock + i / 20, 0, memory_order_relaxed);
+        }""")
+    run("k", "lock=0,0", "n=0,0", "--grid", "32", "--expect", "n=20,12", file="lock.metal")
+
+
 def copied(kind, count):
     run(f"copy_{kind}", "in=in.npy", f"out=zeros:{count}", "--save", "out=out.npy")
     return np.load("out.npy")

@@ -100,8 +100,9 @@ std::unique_ptr<hal::Device> openDevice(const Config& config) {
       .target = {architecture},
       .memoryBytes = usableMemoryBytes(),
   };
-  return std::make_unique<Device>(std::move(info),
-                                  Executor::Options{architecture, threads, config.cpuTimeLimitMs});
+  return std::make_unique<Device>(
+      std::move(info),
+      Executor::Options{architecture, threads, config.cpuTimeLimitMs, isUnderCheck()});
 }
 
 }  // namespace ingot::cpu

@@ -1,5 +1,6 @@
 #include "backends/cpu/executor.hpp"
 
+#include <csignal>
 #include <cstring>
 
 #include "backends/cpu/grid.hpp"
@@ -48,12 +49,32 @@ tl::unexpected<Error> describe(const GuardedFault& fault, const std::string& ker
   return fail(ErrorKind::Device, "kernel {} reached code whose behaviour is undefined", kernel);
 }
 
+// The time limit's signal must not abandon a kernel while the pool is starting a thread for it.
+void waitWithin(void* job) {
+  sigset_t limit;
+  sigset_t before;
+  sigemptyset(&limit);
+  sigaddset(&limit, kTimeLimitSignal);
+  pthread_sigmask(SIG_BLOCK, &limit, &before);
+  const bool goesOn = static_cast<ThreadPool::Job*>(job)->noteWaiting();
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  if (!goesOn) abandonGuarded();
+}
+
+// A grid's boxes, with their groups numbered from the first box's to the last one's.
+struct Part {
+  GroupBox box;
+  const Code* code;
+  uint64_t begin, end;
+};
+
 }  // namespace
 
 Executor::Executor(const Options& options)
     : isReference_(options.architecture == abi::Architecture::HostReference),
       timeLimitMs_(options.timeLimitMs),
       threads_(options.threads),
+      isSerial_(options.isSerial),
       workers_(std::make_unique<Workers>(threads_)) {}
 
 Result<hal::Timing> Executor::execute(const hal::CommandList& list) {
@@ -61,7 +82,7 @@ Result<hal::Timing> Executor::execute(const hal::CommandList& list) {
   for (const hal::Command& command : list.commands) {
     const auto* dispatch = std::get_if<hal::Dispatch>(&command);
     if (dispatch == nullptr) continue;
-    for (const GroupBox& box : splitIntoBoxes(dispatch->launch.grid)) {
+    for (const GroupBox& box : GroupBoxes(dispatch->launch.grid)) {
       INGOT_TRY(codeFor(*dispatch, box));
     }
   }
@@ -72,11 +93,10 @@ Result<hal::Timing> Executor::execute(const hal::CommandList& list) {
     inlineData = std::move(padded);
   }
 
-  claimFaultSignals();
-
   // Each command ends before the next starts, so a Barrier has nothing to do.
   hal::Timing timing{.timestamps = std::vector<uint64_t>(list.timestampCount)};
   timing.execution.start = hostNanoseconds();
+  claimFaultSignals(timing.execution.start);
   bool hasStopped = false;
   for (const hal::Command& command : list.commands) {
     if (const auto* timestamp = std::get_if<hal::Timestamp>(&command)) {
@@ -84,7 +104,8 @@ Result<hal::Timing> Executor::execute(const hal::CommandList& list) {
       continue;
     }
     if (hasStopped) continue;
-    const std::scoped_lock lock(workers_->mutex);
+    std::unique_lock turn(workers_->serial, std::defer_lock);
+    if (isSerial_) turn.lock();
     if (const auto* dispatch = std::get_if<hal::Dispatch>(&command)) {
       INGOT_TRY(run(*dispatch, inlineData.data()));
       hasStopped = hasRecordedFault(*dispatch);
@@ -111,69 +132,105 @@ Result<const Code*> Executor::codeFor(const hal::Dispatch& dispatch, const Group
       ->codeFor(isReference_ ? abi::Variant{} : variantFor(dispatch.launch.grid, box));
 }
 
-Status Executor::reserveScratch(uint64_t bytes) {
-  for (Workspace& workspace : workers_->workspaces) {
-    // Twice the limit, so that a kernel which overruns its threadgroup memory a little is harmless.
-    INGOT_TRY(reserve(workspace.groupMemory, uint64_t{2} * abi::kMaxGroupMemory));
-    INGOT_TRY(reserve(workspace.scratch, bytes));
+Result<std::unique_ptr<Executor::Workspace>> Executor::takeWorkspace(uint64_t scratchBytes) {
+  std::unique_ptr<Workspace> workspace;
+  if (const std::scoped_lock lock(workers_->mutex); !workers_->spare.empty()) {
+    workspace = std::move(workers_->spare.back());
+    workers_->spare.pop_back();
   }
-  return {};
+  if (!workspace) workspace = std::make_unique<Workspace>();
+  // Twice the limit, so that a kernel which overruns its threadgroup memory a little is harmless.
+  INGOT_TRY(reserve(workspace->groupMemory, uint64_t{2} * abi::kMaxGroupMemory));
+  INGOT_TRY(reserve(workspace->scratch, scratchBytes));
+  return workspace;
+}
+
+void Executor::giveBack(std::unique_ptr<Workspace> workspace) {
+  const std::scoped_lock lock(workers_->mutex);
+  if (workers_->spare.size() <= threads_) workers_->spare.push_back(std::move(workspace));
+}
+
+void Executor::runGroups(const abi::Launch& launch, const abi::GroupRun& groups, const Code& code,
+                         Workspace& workspace) const {
+  void* entry = code.linked->entry();
+  std::byte* groupMemory = afterMargin(workspace.groupMemory);
+  std::byte* scratch = afterMargin(workspace.scratch);
+  if (isReference_) {
+    workspace.fibres.run({reinterpret_cast<abi::ThreadEntry>(entry), &launch, &groups, groupMemory},
+                         scratch, fibreStackBytes(code.scratchBytes));
+  } else {
+    reinterpret_cast<abi::RunEntry>(entry)(&launch, &groups, groupMemory, scratch);
+  }
 }
 
 Status Executor::run(const hal::Dispatch& dispatch, const std::byte* inlineData) {
   const std::string& kernel = static_cast<Program*>(dispatch.program)->name();
   const abi::Launch launch = dispatch.resolved(reinterpret_cast<uint64_t>(inlineData));
-  std::optional<uint64_t> deadline;
-  if (timeLimitMs_ != 0) deadline = hostNanoseconds() + timeLimitMs_ * uint64_t{1'000'000};
+  GuardOptions guard;
+  if (timeLimitMs_ != 0) guard.deadline = hostNanoseconds() + timeLimitMs_ * uint64_t{1'000'000};
 
-  for (const GroupBox& box : splitIntoBoxes(launch.grid)) {
+  std::array<Part, GroupBoxes::kMost> storage;
+  std::span<Part> parts(storage.data(), 0);
+  uint64_t groups = 0;
+  uint64_t scratchBytes = 0;
+  auto items = ThreadPool::Items::Independent;
+  for (const GroupBox& box : GroupBoxes(launch.grid)) {
     INGOT_LET(code, codeFor(dispatch, box));
-    const uint64_t bytes = isReference_
-                               ? fibreStackBytes(code->scratchBytes) * abi::volume(box.groupSize)
-                               : code->scratchBytes;
-    if (const Status reserved = reserveScratch(bytes); !reserved) {
-      return fail(ErrorKind::StackOverflow, "the local variables of kernel {} are too large: {}",
-                  kernel, reserved.error().message);
-    }
-    if (const auto fault = runBox(launch, box, *code, deadline))
-      return describe(*fault, kernel, timeLimitMs_);
+    parts = {storage.data(), parts.size() + 1};
+    parts.back() = {box, code, groups, groups + abi::volume(box.groups)};
+    groups = parts.back().end;
+    scratchBytes = std::max(scratchBytes, isReference_ ? fibreStackBytes(code->scratchBytes) *
+                                                             abi::volume(box.groupSize)
+                                                       : code->scratchBytes);
+    if (code->polls && !isSerial_) items = ThreadPool::Items::MayWait;
   }
-  return {};
-}
 
-std::optional<GuardedFault> Executor::runBox(const abi::Launch& launch, const GroupBox& box,
-                                             const Code& code, std::optional<uint64_t> deadline) {
-  void* entry = code.linked->entry();
-  std::atomic<bool> hasFaulted = false;
-  std::optional<GuardedFault> first;
-  const auto work = [&](unsigned worker, uint64_t begin, uint64_t end) {
-    if (hasFaulted.load(std::memory_order_relaxed)) return;
-    Workspace& workspace = workers_->workspaces[worker];
-    std::byte* groupMemory = afterMargin(workspace.groupMemory);
-    std::byte* scratch = afterMargin(workspace.scratch);
-    if (isReference_) workspace.fibres.reserve(abi::volume(box.groupSize));
-    const auto runGroups = [&](const abi::GroupRun& groups) {
-      if (isReference_) {
-        workspace.fibres.run(
-            {reinterpret_cast<abi::ThreadEntry>(entry), &launch, &groups, groupMemory}, scratch,
-            fibreStackBytes(code.scratchBytes));
-      } else {
-        reinterpret_cast<abi::RunEntry>(entry)(&launch, &groups, groupMemory, scratch);
+  std::atomic<bool> hasFailed = false;
+  Status outcome;
+  const auto work = [&](ThreadPool::Job& job) {
+    const auto stop = [&](Status failure) {
+      if (!hasFailed.exchange(true)) outcome = std::move(failure);
+      job.cancel();
+    };
+    auto workspace = takeWorkspace(scratchBytes);
+    if (!workspace) {
+      return stop(fail(ErrorKind::StackOverflow,
+                       "the local variables of kernel {} are too large: {}", kernel,
+                       workspace.error().message));
+    }
+    if (isReference_) (*workspace)->fibres.reserve(abi::volume(launch.grid.groupSize));
+    const auto runClaims = [&] {
+      while (const auto range = job.claim()) {
+        for (const Part& part : parts) {
+          const auto visit = [&](abi::GroupRun run) {
+            run.wait = isSerial_ ? [](void*) {} : waitWithin;
+            run.waitContext = &job;
+            runGroups(launch, run, *part.code, **workspace);
+          };
+          const auto within = [&](uint64_t group) {
+            return std::clamp(group, part.begin, part.end) - part.begin;
+          };
+          part.box.forEachRun(within(range->begin), within(range->end), std::cref(visit));
+        }
       }
     };
-    const auto runAll = [&] { box.forEachRun(begin, end, std::cref(runGroups)); };
-    const auto fault = runGuarded(std::cref(runAll), {deadline});
-    if (fault && !hasFaulted.exchange(true)) first = fault;
+    if (const auto fault = runGuarded(std::cref(runClaims), guard))
+      stop(describe(*fault, kernel, timeLimitMs_));
+    giveBack(std::move(*workspace));
   };
-  workers_->pool.run(abi::volume(box.groups), std::cref(work));
-  return first;
+  const Watchdog::Watch watch(watchdog_, kernel);
+  workers_->pool.run(groups, items, std::cref(work));
+  return outcome;
 }
 
 void Executor::forEachPiece(uint64_t size, const std::function<void(uint64_t, uint64_t)>& work) {
-  workers_->pool.run(
-      divideRoundingUp(size, kCopyPiece), [&](unsigned, uint64_t begin, uint64_t end) {
-        work(begin * kCopyPiece, std::min(end * kCopyPiece, size) - begin * kCopyPiece);
-      });
+  workers_->pool.run(divideRoundingUp(size, kCopyPiece), ThreadPool::Items::Independent,
+                     [&](ThreadPool::Job& job) {
+                       while (const auto range = job.claim()) {
+                         const uint64_t offset = range->begin * kCopyPiece;
+                         work(offset, std::min(range->end * kCopyPiece, size) - offset);
+                       }
+                     });
 }
 
 }  // namespace ingot::cpu

@@ -6,6 +6,7 @@
 #include "backends/cpu/host_block.hpp"
 #include "backends/cpu/reference/fibres.hpp"
 #include "backends/cpu/thread_pool.hpp"
+#include "backends/cpu/watchdog.hpp"
 #include "hal/device.hpp"
 #include "support/fault_guard.hpp"
 
@@ -14,13 +15,14 @@ namespace ingot::cpu {
 struct Code;
 struct GroupBox;
 
-// Runs the command lists of all of a device's streams. Their commands take turns on one pool.
+// Runs the command lists of all of a device's streams. Their commands share one pool of threads.
 class Executor {
  public:
   struct Options {
     abi::Architecture architecture;
     unsigned threads;
     unsigned timeLimitMs;  // For each dispatch; 0 is none.
+    bool isSerial;         // No two threadgroups may run at once, even if one waits.
   };
 
   explicit Executor(const Options& options);
@@ -37,23 +39,27 @@ class Executor {
 
   // A kernel may run for ever, so fork does not wait for these, and a child gets new ones.
   struct Workers {
-    explicit Workers(unsigned threads) : pool(threads), workspaces(threads) {}
+    explicit Workers(unsigned threads) : pool(threads) {}
 
-    std::mutex mutex;  // A command holds it while it has the pool and the workspaces.
+    std::mutex serial;  // A command holds it if the executor is serial.
     ThreadPool pool;
-    std::vector<Workspace> workspaces;
+    std::mutex mutex;  // It guards the spare workspaces.
+    std::vector<std::unique_ptr<Workspace>> spare;
   };
 
   Result<const Code*> codeFor(const hal::Dispatch& dispatch, const GroupBox& box) const;
-  Status reserveScratch(uint64_t bytes);
-  std::optional<GuardedFault> runBox(const abi::Launch& launch, const GroupBox& box,
-                                     const Code& code, std::optional<uint64_t> deadline);
+  Result<std::unique_ptr<Workspace>> takeWorkspace(uint64_t scratchBytes);
+  void giveBack(std::unique_ptr<Workspace> workspace);
+  void runGroups(const abi::Launch& launch, const abi::GroupRun& groups, const Code& code,
+                 Workspace& workspace) const;
   Status run(const hal::Dispatch& dispatch, const std::byte* inlineData);
   void forEachPiece(uint64_t size, const std::function<void(uint64_t, uint64_t)>& work);
 
   const bool isReference_;
   const unsigned timeLimitMs_;
   const unsigned threads_;
+  const bool isSerial_;
+  Watchdog watchdog_{std::chrono::minutes(1)};
   std::unique_ptr<Workers> workers_;
   AfterFork afterFork_{[this] {
     abandon(workers_);

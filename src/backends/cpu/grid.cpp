@@ -1,6 +1,7 @@
 #include "backends/cpu/grid.hpp"
 
 #include <algorithm>
+#include <span>
 
 namespace ingot::cpu {
 namespace {
@@ -24,21 +25,20 @@ void GroupBox::forEachRun(uint64_t begin, uint64_t end,
   }
 }
 
-std::vector<GroupBox> splitIntoBoxes(const abi::Grid& grid) {
-  std::vector<GroupBox> boxes{{{0, 0, 0}, grid.groups, grid.groupSize}};
+GroupBoxes::GroupBoxes(const abi::Grid& grid) {
+  boxes_[0] = {{0, 0, 0}, grid.groups, grid.groupSize};
   for (size_t axis = 0; axis < 3; ++axis) {
     const uint32_t edgeSize = grid.threads[axis] % grid.groupSize[axis];
     if (edgeSize == 0) continue;
-    for (size_t i = 0, count = boxes.size(); i < count; ++i) {
-      GroupBox edge = boxes[i];
-      edge.first[axis] = --boxes[i].groups[axis];
+    for (GroupBox& inner : std::span(boxes_).first(count_)) {
+      GroupBox& edge = boxes_[count_++] = inner;
+      edge.first[axis] = --inner.groups[axis];
       edge.groups[axis] = 1;
       edge.groupSize[axis] = edgeSize;
-      boxes.push_back(edge);
     }
   }
-  std::erase_if(boxes, [](const GroupBox& box) { return abi::volume(box.groups) == 0; });
-  return boxes;
+  const auto isEmpty = [](const GroupBox& box) { return abi::volume(box.groups) == 0; };
+  count_ -= std::ranges::remove_if(std::span(boxes_).first(count_), isEmpty).size();
 }
 
 abi::Variant variantFor(const abi::Grid& grid, const GroupBox& box) {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <functional>
-#include <vector>
 
 #include "abi/host_entry.hpp"
 #include "abi/kernel.hpp"
@@ -21,7 +21,20 @@ struct GroupBox {
                   const std::function<void(const abi::GroupRun&)>& visit) const;
 };
 
-std::vector<GroupBox> splitIntoBoxes(const abi::Grid& grid);
+// It allocates nothing, since every dispatch needs one.
+class GroupBoxes {
+ public:
+  static constexpr size_t kMost = 8;
+
+  explicit GroupBoxes(const abi::Grid& grid);
+
+  const GroupBox* begin() const { return boxes_.data(); }
+  const GroupBox* end() const { return begin() + count_; }
+
+ private:
+  std::array<GroupBox, kMost> boxes_;
+  size_t count_ = 1;
+};
 
 // The code that is worth generating for the box.
 abi::Variant variantFor(const abi::Grid& grid, const GroupBox& box);

@@ -11,6 +11,7 @@ namespace ingot::cpu {
 struct Code {
   std::unique_ptr<abi::HostCode> linked;
   uint64_t scratchBytes = 0;
+  bool polls = false;
 };
 
 // A kernel's machine code. It is much faster for a known threadgroup size, so it is generated when

@@ -42,7 +42,8 @@ void splitAtBarriers(Function& function, ArrayRef<CallInst*> barriers) {
     if (isa<AllocaInst>(instruction)) instruction.moveBefore(resume->getIterator());
   }
   for (const auto [index, barrier] : enumerate(barriers)) {
-    ConstantInt* point = builder.getInt32(kStart + 1 + index);
+    ConstantInt* point =
+        builder.getInt32((kStart + 1 + index) | (opOf(barrier) == Op::Yield ? kIsPolling : 0));
     BasicBlock* before = barrier->getParent();
     resume->addCase(point, before->splitBasicBlock(barrier, "after.barrier"));
     before->getTerminator()->eraseFromParent();
@@ -128,10 +129,12 @@ uint64_t carryValuesAcrossBarriers(Function& function) {
 
 Resumable suspendAtBarriers(Function& function) {
   Function& resumable = *addResumeParameters(function);
-  const auto barriers = callsTo(resumable, Op::Barrier);
-  if (barriers.empty()) return {&resumable, 0, false};
+  auto barriers = callsTo(resumable, Op::Yield);
+  const bool polls = !barriers.empty();
+  barriers.append(callsTo(resumable, Op::Barrier));
+  if (barriers.empty()) return {&resumable, 0, false, false};
   splitAtBarriers(resumable, barriers);
-  return {&resumable, carryValuesAcrossBarriers(resumable), true};
+  return {&resumable, carryValuesAcrossBarriers(resumable), true, polls};
 }
 
 }  // namespace ingot::compiler

@@ -34,8 +34,10 @@ void repeat(IRBuilderBase& builder, Value* count, const Twine& name,
   builder.SetInsertPoint(after);
 }
 
-// Calls `resume(simdGroup, point)` round the SIMD-groups until each has returned kFinished.
-void takeTurns(IRBuilderBase& builder, Value* simdGroups, Value* points,
+// Calls `resume(simdGroup, point)` round the SIMD-groups until each has returned kFinished. After
+// a round in which any was polling, it calls `wait`, and those at a barrier stay there. `wait` is
+// null if none ever polls.
+void takeTurns(IRBuilderBase& builder, Value* simdGroups, Value* points, function_ref<void()> wait,
                function_ref<Value*(Value*, Value*)> resume) {
   Type* word = builder.getInt32Ty();
   const auto pointOf = [&](Value* index) { return builder.CreateGEP(word, points, index); };
@@ -43,21 +45,36 @@ void takeTurns(IRBuilderBase& builder, Value* simdGroups, Value* points,
          [&](Value* index) { builder.CreateStore(builder.getInt32(kStart), pointOf(index)); });
 
   Value* anyLive = pointOf(builder.getInt32(abi::kMaxThreadsPerGroup / abi::kSimdWidth));
+  builder.CreateStore(builder.getInt32(kFinished), anyLive);
   BasicBlock* round = newBlock(builder, "round");
   builder.CreateBr(round);
   builder.SetInsertPoint(round);
+  Value* leastToRun = builder.getInt32(kStart);
+  if (wait) {
+    leastToRun =
+        builder.CreateOr(builder.CreateAnd(builder.CreateLoad(word, anyLive), kIsPolling), kStart);
+    BasicBlock* waiting = newBlock(builder, "wait");
+    BasicBlock* turns = newBlock(builder, "turns");
+    builder.CreateCondBr(builder.CreateICmpUGE(leastToRun, builder.getInt32(kIsPolling)), waiting,
+                         turns);
+    builder.SetInsertPoint(waiting);
+    wait();
+    builder.CreateBr(turns);
+    builder.SetInsertPoint(turns);
+  }
   builder.CreateStore(builder.getInt32(kFinished), anyLive);
   repeat(builder, simdGroups, "turn", [&](Value* index) {
     BasicBlock* live = newBlock(builder, "live");
     BasicBlock* passed = newBlock(builder, "passed");
     Value* point = builder.CreateLoad(word, pointOf(index));
-    builder.CreateCondBr(builder.CreateIsNotNull(point), live, passed);
+    builder.CreateCondBr(builder.CreateICmpUGE(point, leastToRun), live, passed);
     builder.SetInsertPoint(live);
-    Value* reached = resume(index, point);
-    builder.CreateStore(reached, pointOf(index));
-    builder.CreateStore(builder.CreateOr(builder.CreateLoad(word, anyLive), reached), anyLive);
+    builder.CreateStore(resume(index, point), pointOf(index));
     builder.CreateBr(passed);
     builder.SetInsertPoint(passed);
+    Value* others = builder.CreateLoad(word, anyLive);
+    builder.CreateStore(builder.CreateOr(others, builder.CreateLoad(word, pointOf(index))),
+                        anyLive);
   });
   BasicBlock* done = newBlock(builder, "group.done");
   builder.CreateCondBr(builder.CreateIsNotNull(builder.CreateLoad(word, anyLive)), round, done);
@@ -92,6 +109,12 @@ GroupLoop buildGroupLoop(const Resumable& simdGroup, uint64_t privateBytes,
                                                            builder.getInt32(abi::kSimdWidth - 1)),
                                          builder.getInt32(abi::kSimdWidth));
 
+  const auto wait = [&] {
+    builder.CreateCall(FunctionType::get(builder.getVoidTy(), {pointer}, false),
+                       loadField(builder, pointer, run, offsetof(abi::GroupRun, wait)),
+                       loadField(builder, pointer, run, offsetof(abi::GroupRun, waitContext)));
+  };
+
   // With no barriers one SIMD-group is done before the next starts, so all share their memory.
   const uint64_t stride = simdGroup.hasBarriers ? privateBytes + simdGroup.frameBytes : 0;
   repeat(builder, field(offsetof(abi::GroupRun, count)), "group", [&](Value* group) {
@@ -105,7 +128,8 @@ GroupLoop buildGroupLoop(const Resumable& simdGroup, uint64_t privateBytes,
                   builder.CreatePtrAdd(own, builder.getInt64(privateBytes)), point});
     };
     if (simdGroup.hasBarriers) {
-      takeTurns(builder, simdGroups, points, resume);
+      takeTurns(builder, simdGroups, points, simdGroup.polls ? wait : function_ref<void()>(),
+                resume);
     } else {
       repeat(builder, simdGroups, "simdgroup",
              [&](Value* index) { resume(index, builder.getInt32(kStart)); });

@@ -2,6 +2,7 @@
 
 #include <llvm/ExecutionEngine/Orc/ExecutionUtils.h>
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/TargetSelect.h>
 
 #include <atomic>
@@ -19,7 +20,15 @@ auto failure(llvm::Error error) {
   return fail(ErrorKind::Internal, "cannot make code for this CPU: {}", toString(std::move(error)));
 }
 
+// CodeGenPrepare starts a function again after most changes, unless it takes the function for huge.
+// This copy of LLVM is Ingot's alone, and so are its options.
+bool setOptions() {
+  const std::array arguments{"ingot", "-cgpp-huge-func=100"};
+  return cl::ParseCommandLineOptions(arguments.size(), arguments.data(), "", &nulls());
+}
+
 Result<orc::JITTargetMachineBuilder> describeHost() {
+  static const bool hasOptions [[maybe_unused]] = setOptions();
   static const bool missing = InitializeNativeTarget() || InitializeNativeTargetAsmPrinter();
   if (missing) return fail(ErrorKind::Unsupported, "LLVM has no code generator for this CPU");
   auto host = orc::JITTargetMachineBuilder::detectHost();

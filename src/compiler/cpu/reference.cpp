@@ -10,6 +10,7 @@
 #include "compiler/cpu/inputs.hpp"
 #include "compiler/cpu/machine.hpp"
 #include "compiler/cpu/scalar/bfloat.hpp"
+#include "compiler/cpu/scalar/waits.hpp"
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/ir/pass_runner.hpp"
 #include "compiler/passes/division.hpp"
@@ -27,6 +28,7 @@ abi::Collective collectiveOf(Op op) {
   switch (op) {
     case Op::Barrier: return abi::Collective::Barrier;
     case Op::SimdBarrier: return abi::Collective::SimdBarrier;
+    case Op::Yield: return abi::Collective::Yield;
     case Op::Ballot: return abi::Collective::Ballot;
     case Op::Shuffle: return abi::Collective::Shuffle;
     case Op::ReduceInt: return abi::Collective::ReduceInt;
@@ -154,13 +156,16 @@ Result<abi::Image> generateReferenceCode(Module& module, CodeGenFileType form) {
   lowerBFloat(kernel);
   runPasses(module, "function(instsimplify)");  // Cancels the casts that lowering leaves.
   makeDivisionTotal(kernel);
+  const bool polls = yieldWhilePolling(kernel);
   rejoinAfterBarriers(kernel);
   lowerCollectives(kernel, thread);
   lowerOp(kernel, Op::Never, [](IRBuilder<>& builder, CallInst&) { return builder.getFalse(); });
   lowerOp(kernel, Op::Lane, [&](IRBuilder<>& builder, CallInst&) {
     return loadField(builder, builder.getInt32Ty(), thread, offsetof(ReferenceThread, lane));
   });
-  return emitHostImage(kernel, *machine, stackBound(kernel), form);
+  INGOT_LET(image, emitHostImage(kernel, *machine, stackBound(kernel), form));
+  image.polls = polls;
+  return std::move(image);
 }
 
 }  // namespace ingot::compiler

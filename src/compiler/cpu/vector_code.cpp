@@ -7,7 +7,9 @@
 #include "compiler/cpu/scalar/bulk_memory.hpp"
 #include "compiler/cpu/scalar/inductions.hpp"
 #include "compiler/cpu/scalar/private_memory.hpp"
+#include "compiler/cpu/scalar/unroll_budget.hpp"
 #include "compiler/cpu/scalar/unroll_hints.hpp"
+#include "compiler/cpu/scalar/waits.hpp"
 #include "compiler/cpu/vector/vectorize.hpp"
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/ir/pass_runner.hpp"
@@ -31,8 +33,9 @@ constexpr StringLiteral kUnroll =
     "instcombine<no-verify-fixpoint>,simplifycfg,loop(indvars,loop-unroll-full),sroa<modify-cfg>,"
     "infer-spaces,gvn<no-pre;no-load-pre>,instcombine<no-verify-fixpoint>,dse,adce,simplifycfg)";
 
+// Hoisting leaves phis of invariant values at the exits of loops, which would hide their patterns.
 constexpr StringLiteral kCleanUp =
-    "function(early-cse,instcombine<no-verify-fixpoint>,loop-mssa(licm),adce)";
+    "function(early-cse,instcombine<no-verify-fixpoint>,loop-mssa(licm),instsimplify,adce)";
 
 constexpr StringLiteral kCanonicalLoops =
     "function(adce,lower-switch,unreachableblockelim,fix-irreducible,loop-simplify,lcssa)";
@@ -56,6 +59,17 @@ Value* existingLanes(IRBuilderBase& builder, Function& function, const abi::Vari
   return builder.CreateLShr(builder.getInt32(~0U), builder.CreateSub(width, lanes));
 }
 
+// Selecting, scheduling and allocating take time that grows with the square of a block's length.
+void splitLongBlocks(Function& function) {
+  constexpr unsigned kLongestBlock = 256;
+  for (BasicBlock& block : function) {
+    const auto rest = make_range(block.getFirstNonPHIIt(), block.end());
+    if (!hasNItemsOrMore(rest, kLongestBlock * 3 / 2)) continue;
+    // LLVM joins no block whose address has been taken to the one before it.
+    BlockAddress::get(block.splitBasicBlock(std::next(rest.begin(), kLongestBlock)));
+  }
+}
+
 }  // namespace
 
 Result<abi::Image> generateVectorCode(Module& module, const abi::Variant& variant,
@@ -67,6 +81,7 @@ Result<abi::Image> generateVectorCode(Module& module, const abi::Variant& varian
       *lowerInputs(module, variant, {PointerType::get(module.getContext(), kPrivateSpace)});
   run(kOptimizeLoops);
   markLoopsWorthUnrolling(thread);
+  limitUnrolling(thread);
   run(kUnroll);
   expandBulkMemory(thread);
   confinePrivateArrays(thread);
@@ -75,6 +90,11 @@ Result<abi::Image> generateVectorCode(Module& module, const abi::Variant& varian
   lowerBFloat(thread);
   run(kCleanUp);
   run(kCanonicalLoops);
+  const bool polls = yieldWhilePolling(thread);
+  if (polls) {
+    encloseCriticalSections(thread);
+    run(kCanonicalLoops);
+  }
   splitInductions(thread);
   makeDivisionTotal(thread);
   run(kCanonicalLoops);
@@ -89,7 +109,10 @@ Result<abi::Image> generateVectorCode(Module& module, const abi::Variant& varian
 
   const GroupLoop loop = buildGroupLoop(suspendAtBarriers(*simdGroup), privateBytes, variant);
   run(kOptimizeGroup);
-  return emitHostImage(*loop.entry, *machine, loop.scratchBytes, form);
+  splitLongBlocks(*loop.entry);
+  INGOT_LET(image, emitHostImage(*loop.entry, *machine, loop.scratchBytes, form));
+  image.polls = polls;
+  return std::move(image);
 }
 
 }  // namespace ingot::compiler

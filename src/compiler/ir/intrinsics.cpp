@@ -68,6 +68,7 @@ constexpr auto kOps = std::to_array<OpInfo>({
     {"ingot.special.sin", Returns::Float},
     {"ingot.special.cos", Returns::Float},
     {"ingot.special.rsqrt", Returns::Float},
+    {"ingot.yield", Returns::Void, Effect::Synchronization},
     {"ingot.never", Returns::Bool, Effect::Opaque},
 });
 static_assert(kOps.size() == static_cast<size_t>(Op::Never) + 1);

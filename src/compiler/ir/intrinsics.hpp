@@ -98,6 +98,9 @@ enum class Op {
   SpecialCos,
   SpecialRsqrt,
 
+  // void ingot.yield(): lets other threads run. Only the CPU's own passes use it.
+  Yield,
+
   // i1 ingot.never(): false, but opaque until a target has worked out which lanes are active.
   Never,
 };

@@ -87,7 +87,7 @@ TEST(Host, AThreadWithASmallStackCompilesAndRunsADeepExpression) {
 }
 
 TEST(Host, AFailureInsideLlvmIsAnErrorAndTheNextKernelCompiles) {
-  if (INGOT_HAS_SANITIZER) GTEST_SKIP() << "the memory of abandoned work is never freed";
+  if (kHasSanitizer) GTEST_SKIP() << "the memory of abandoned work is never freed";
   const std::vector<uint32_t> values{1};
   // Neither kind of device has this instruction of another vendor's.
   const auto failed = run(R"(uint foreign() asm("llvm.amdgcn.workitem.id.x");

@@ -95,7 +95,8 @@ void multiplyMatrices(Lanes lanes) {
 void performCollective(Lanes lanes) {
   switch (lanes[0]->collective) {
     case Collective::Barrier:
-    case Collective::SimdBarrier: break;
+    case Collective::SimdBarrier:
+    case Collective::Yield: break;
     case Collective::Ballot: ballot(lanes); break;
     case Collective::Shuffle: shuffle(lanes); break;
     case Collective::ReduceInt: reduce<uint32_t>(lanes); break;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "backends/cpu/reference/collectives.hpp"
@@ -70,16 +71,20 @@ std::span<abi::ReferenceThread*> earliestLanes(std::span<Fibre> simdGroup, Lanes
   return std::span(lanes).first(count);
 }
 
+enum class Progress { Polling, AtBarrier, Finished };
+
 // Lets the SIMD-group through the barrier that it is at, if `isReleased`, and runs it up to its
-// next one. Returns whether there is a next one.
-bool runToBarrier(std::span<Fibre> simdGroup, bool isReleased) {
+// next one, or until it has polled for a while.
+Progress runToBarrier(std::span<Fibre> simdGroup, bool isReleased) {
   Lanes storage{};
   for (;; isReleased = false) {
     const auto lanes = earliestLanes(simdGroup, storage);
-    if (lanes.empty()) return false;
-    if (lanes[0]->collective == abi::Collective::Barrier && !isReleased) return true;
+    if (lanes.empty()) return Progress::Finished;
+    const abi::Collective collective = lanes[0]->collective;
+    if (collective == abi::Collective::Barrier && !isReleased) return Progress::AtBarrier;
     performCollective(lanes);
     for (abi::ReferenceThread* lane : lanes) resume(*static_cast<Fibre*>(lane));
+    if (collective == abi::Collective::Yield) return Progress::Polling;
   }
 }
 
@@ -110,12 +115,13 @@ void Fibres::run(const ReferenceJob& job, std::byte* stacks, uint64_t stackBytes
       start(fibre, stacks + index * stackBytes, stackBytes);
     }
 
-    for (bool isReleased = false, anyWaits = true; anyWaits; isReleased = true) {
-      anyWaits = false;
+    for (auto least = Progress::Polling; least != Progress::Finished;) {
+      const bool isReleased = std::exchange(least, Progress::Finished) == Progress::AtBarrier;
       for (size_t first = 0; first < fibres.size(); first += abi::kSimdWidth) {
         const size_t lanes = std::min<size_t>(abi::kSimdWidth, fibres.size() - first);
-        anyWaits |= runToBarrier(fibres.subspan(first, lanes), isReleased);
+        least = std::min(least, runToBarrier(fibres.subspan(first, lanes), isReleased));
       }
+      if (least == Progress::Polling) job.groups->wait(job.groups->waitContext);
     }
   }
 }

@@ -16,7 +16,7 @@ constexpr size_t kMaxOpenGroups = 16;
 bool mayOverlap(const Instruction& access, const Instruction& other) {
   if (!isa<LoadInst, StoreInst>(other)) {
     const auto op = opOf(&other);
-    return !op || op == Op::Barrier || op == Op::SimdBarrier;
+    return !op || op == Op::Barrier || op == Op::SimdBarrier || op == Op::Yield;
   }
   const unsigned first = getLoadStoreAddressSpace(&access);
   const unsigned second = getLoadStoreAddressSpace(&other);

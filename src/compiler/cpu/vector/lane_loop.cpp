@@ -10,6 +10,8 @@ using namespace llvm;
 
 namespace {
 
+constexpr unsigned kManyBlocks = 400;
+
 // A vector on the stack. Lanes such as i1 are widened, since vectors pack them bit by bit.
 class StackVector {
  public:
@@ -79,8 +81,10 @@ class LaneLoop {
     builder_.SetInsertPoint(loop);
     Value* mask = builder_.mask();
     Value* one = builder_.getInt32(1);
-    // With every lane on, a counter is cheaper than a search for the next bit.
-    const bool isFull = mask == builder_.getInt32(~0U);
+    // With every lane on, a counter is cheaper than a search for the next bit. But LLVM
+    // analyses each counter against every branch before it, so only the first few loops get one.
+    const bool isFull =
+        mask == builder_.getInt32(~0U) && before->getParent()->getMaxBlockNumber() < kManyBlocks;
     PHINode* state = builder_.CreatePHI(mask->getType(), 2);
     lane_ =
         isFull ? state : builder_.CreateBinaryIntrinsic(Intrinsic::cttz, state, builder_.getTrue());

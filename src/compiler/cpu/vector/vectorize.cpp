@@ -110,7 +110,7 @@ class Vectorizer {
       widenObservation(builder_, cast<CallInst>(source));
     } else if (op == Op::Never) {
       builder_.define(&source, builder_.getFalse());
-    } else if (op && op != Op::Barrier) {
+    } else if (op && op != Op::Barrier && op != Op::Yield) {
       builder_.define(&source, widenCollective(builder_, cast<CallInst>(source)));
     } else if (builder_.isUniform(&source)) {
       builder_.define(&source, builder_.insertCopy(
