@@ -58,7 +58,7 @@ nvtxEventAttributes_t named(const char* name) {
 void ranges() {
   const uint64_t message = schema(nullptr, sizeof(void*), {{FLAG(EVENT_MESSAGE), TYPE(CSTRING)}});
   const auto* const inner = "inner";
-  const nvtxPayloadData_t name{message, sizeof inner, static_cast<const void*>(&inner)};
+  const nvtxPayloadData_t name{message, sizeof(void*), static_cast<const void*>(&inner)};
   const int result = -3;
   const nvtxPayloadData_t number{TYPE(INT), sizeof result, &result};
 

@@ -6,6 +6,7 @@ import signal
 import statistics
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from decode import Trace
@@ -26,6 +27,14 @@ def test_ranges_nest_on_the_hosts_clock_and_keep_their_attributes(record):
     assert trace.tracks[step.track].parent_uuid == outer.track
     assert trace.tracks[outer.track].thread.thread_name == "c_client"
     assert result.stderr == ""
+
+
+def test_a_trace_of_the_first_release_is_read(path, report):
+    """The fixture is a recording of `c_client nested`."""
+    path.write_bytes((Path(__file__).parents[1] / "fixtures/version1.pftrace").read_bytes())
+    expected = {s.name: s.end - s.start for s in Trace(path).slices if not s.is_instant}
+    assert expected["outer"] >= 30_000_000
+    assert {row["name"]: row["total_ns"] for row in report()["ranges"]} == expected
 
 
 def test_overlapping_ranges_keep_their_own_ends(record):

@@ -69,7 +69,8 @@ void FreeRanges::giveBack(uint64_t start, uint64_t size) {
     range.second = next->second;
     next = tree_->erase(next);
   }
-  if (next != tree_->begin() && (--next)->second == start) {
+  if (next != tree_->begin()) --next;
+  if (next != tree_->end() && next->second == start) {
     range.first = next->first;
     tree_->erase(next);
   }

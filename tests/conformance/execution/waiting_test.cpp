@@ -50,8 +50,8 @@ TEST_F(Waiting, TheLanesOfASimdGroupTakeALockInTurn) {
               UNTIL(load(flags + 1) == ticket) *out += i; store(flags + 1, ticket + 1);)",
            R"(UNTIL(grab(flags + 1 + i % 3)) UNTIL(grab(flags))
               *out += i; store(flags, 0); store(flags + 1 + i % 3, 0);)",
-           "for (uint n = 0; n < i % 4; ++n) { UNTIL(grab(flags)) ++*out; store(flags, 0); }"
-           "UNTIL(grab(flags)) *out += i - i % 4; store(flags, 0);",
+           R"(for (uint n = 0; n < i % 4; ++n) { UNTIL(grab(flags)) ++*out; store(flags, 0); }
+              UNTIL(grab(flags)) *out += i - i % 4; store(flags, 0);)",
        }) {
     EXPECT_THAT(outputOf(body, threads(200, 64), 1), ElementsAre(199 * 200 / 2)) << body;
   }

@@ -124,8 +124,9 @@ SmallSetVector<BasicBlock*, 16> blocksAfter(const Loop& loop,
     }
   };
   for_each(loop.blocks(), leave);
-  for (size_t i = 0; i < blocks.size(); ++i) {
-    if (goesOn(*blocks[i])) leave(blocks[i]);
+  for (size_t visited = 0; visited < blocks.size();) {
+    BasicBlock* block = blocks[visited++];
+    if (goesOn(*block)) leave(block);
   }
   return blocks;
 }
