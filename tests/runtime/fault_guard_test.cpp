@@ -7,9 +7,10 @@
 namespace ingot {
 namespace {
 
+// Its frames are large, so that the stack runs out before ThreadSanitizer's record of calls does.
 [[gnu::noinline]] int descend(const volatile int* depth) {
-  const volatile int next = *depth + 1;
-  return next < 0 ? 0 : descend(&next) + next;
+  const volatile int frame[256] = {*depth + 1};
+  return frame[0] < 0 ? 0 : descend(frame) + frame[0];
 }
 
 TEST(FaultGuard, TellsAnExhaustedStackFromAWildPointer) {
