@@ -9,7 +9,7 @@ from pathlib import Path
 PAGE = Path(__file__).parents[1] / "docs/performance.md"
 SERIES = [
     ("CPU", "CPU, over the better of PoCL and Intel's OpenCL", "#c26a1b"),
-    ("NVIDIA", "H100, over nvcc", "#2f6f9f"),
+    ("NVIDIA", "H200, over nvcc", "#2f6f9f"),
 ]
 WIDTH, TOP, ROW, BAR = 860, 70, 28, 11
 ONE_AT, DOUBLING = 230, 100

@@ -51,7 +51,8 @@ def compare_on_gpu(torch: Any) -> None:
     global tl
     triton, tl = importlib.import_module("triton"), importlib.import_module("triton.language")
 
-    def saxpy(x: Any, y: Any, a: Any) -> None:
+    # Triton compiles annotations too.
+    def saxpy(x, y, a):  # type: ignore[no-untyped-def]
         i = tl.arange(0, 32)
         tl.store(y + i, tl.load(y + i) + a * tl.load(x + i))
 

@@ -10,6 +10,8 @@
 namespace ingot::tools {
 namespace {
 
+constexpr size_t kMostRows = 20;
+
 using Rows = std::vector<trace::Statistics>;
 
 double meanOf(const trace::Statistics& row) {
@@ -41,13 +43,32 @@ std::string quotedIfOdd(const std::string& name) {
 
 void printTable(std::string_view subject, const Rows& rows) {
   constexpr std::string_view kRow = "{:>10} {:>10} {:>10} {:>10} {:>10}  {}\n";
+  if (rows.empty()) return;
+  fmt::print("\n");
   fmt::print(kRow, "count", "total", "mean", "median", "maximum", subject);
-  for (const trace::Statistics& row : rows) {
+  for (const trace::Statistics& row : std::span(rows).first(std::min(rows.size(), kMostRows))) {
     const std::string domain = row.domain.empty() ? "" : quotedIfOdd(row.domain) + ": ";
     fmt::print(kRow, row.count, describeDuration(row.total), describeDuration(meanOf(row)),
                describeDuration(row.median), describeDuration(row.maximum),
                domain + quotedIfOdd(row.name));
   }
+  if (rows.size() <= kMostRows) return;
+  uint64_t count = 0;
+  uint64_t total = 0;
+  for (const trace::Statistics& row : std::span(rows).subspan(kMostRows)) {
+    count += row.count;
+    total += row.total;
+  }
+  fmt::print(kRow, count, describeDuration(total), "", "", "",
+             fmt::format("{} more, which --json lists", rows.size() - kMostRows));
+}
+
+void printTotals(const trace::Totals& totals) {
+  fmt::print("Queues: {} in kernels, {} in transfers, {} idle between command buffers\n",
+             describeDuration(totals.kernels), describeDuration(totals.transfers),
+             describeDuration(totals.idle));
+  fmt::print("Host:   {} compiling, {} committing\n", describeDuration(totals.compiling),
+             describeDuration(totals.commits));
 }
 
 }  // namespace
@@ -60,13 +81,19 @@ int reportTrace(const std::string& path, const std::string& jsonPath) {
   }
   if (summary->isCutShort) report("{} is cut short; this is what it holds", path);
   if (!jsonPath.empty()) {
-    const Json json{{"ranges", toJson(summary->ranges, true)},
-                    {"kernels", toJson(summary->kernels, false)}};
+    const auto [kernels, transfers, idle, compiling, commits] = summary->totals;
+    const Json json{{"totals",
+                     {{"kernels_ns", kernels}, {"transfers_ns", transfers}, {"idle_ns", idle},
+                      {"compiling_ns", compiling}, {"commits_ns", commits}}},
+                    {"kernels", toJson(summary->kernels, false)},
+                    {"transfers", toJson(summary->transfers, false)},
+                    {"ranges", toJson(summary->ranges, true)}};
     return exitStatusOf(writeOutput(jsonPath, textOf(json)));
   }
-  printTable("range", summary->ranges);
-  fmt::print("\n");
+  printTotals(summary->totals);
   printTable("kernel", summary->kernels);
+  printTable("transfer", summary->transfers);
+  printTable("range", summary->ranges);
   return EXIT_SUCCESS;
 }
 

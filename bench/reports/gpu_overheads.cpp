@@ -57,7 +57,7 @@ Status reportGpuLatency() {
     const auto inner = makePool();
     return finish(kernel.record(encode));
   };
-  // The first grid of many keeps changing, so that no command buffer replays a recent one.
+  // The first grid of many keeps changing, as a program's would.
   size_t runs = 0;
   const auto dispatch = [&](size_t count) {
     return run([&](MTL::ComputeCommandEncoder* encoder) {
@@ -84,18 +84,15 @@ Status reportGpuLatency() {
       [&] { return launch(kDispatches).and_then(wait); }));
 
   MTL::IndirectCommandBuffer* commands = makeIndirectCommands(kernel, buffer);
-  INGOT_LET(builder, cuda::GraphBuilder::create());
-  for (size_t i = 0; i < kDispatches; ++i)
-    INGOT_TRY(builder.add(
-        {.function = module->entry(), .threads = {32, 1, 1}, .arguments = arguments.data()}));
-  INGOT_LET(graph, builder.instantiate());
+  const cuda::Launch empty{.function = module->entry(), .blocks = {1, 1, 1}, .threads = 32};
+  INGOT_LET(graph, cuda::Graph::create(std::vector(kDispatches, empty)));
   const auto replay = [&](MTL::ComputeCommandEncoder* encoder) {
     encoder->useResource(buffer, MTL::ResourceUsageWrite);
     encoder->executeCommandsInBuffer(commands, NS::Range(0, kDispatches));
   };
   return printRow(
       "1,000 replayed, beside a graph", [&] { return run(replay); },
-      [&] { return check(driver().cuGraphLaunch(graph.get(), gpu->stream())).and_then(wait); });
+      [&] { return check(graph.enqueue(gpu->stream())).and_then(wait); });
 }
 
 // As a language model does: each step changes a small input, reads all the weights, and gives a

@@ -20,6 +20,8 @@ Status reportGpuLatency();
 Status reportEncoding();
 Status reportMessages();
 Status reportCoherence();
+Status reportHabits();
+Status reportDecoding();
 
 // From source to a result. `bench first RUNTIME` is the side of the process that is measured.
 Status reportStartUp();

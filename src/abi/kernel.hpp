@@ -53,6 +53,7 @@ struct KernelUsage {
   uint32_t staticGroupMemory = 0;  // Bytes; a multiple of kGroupMemoryAlignment.
   // It loads device pointers or makes them from integers, so it may reach any buffer.
   bool followsPointers = false;
+  bool storesThroughPointers = false;
   bool reportsFaults = false;
   std::bitset<kBufferSlots>
       dynamicStrides;  // Stage-in buffers whose stride comes with the binding.
@@ -73,6 +74,8 @@ struct Variant {
   bool isInRows = false;
   // HostVector, with a size: neighbouring groups may share one vector, if the kernel allows it.
   bool isPacked = false;
+  // Ptx, with a size: the code reads the numbers of groups from memory. See ptx_entry.hpp.
+  bool isIndirect = false;
 
   uint32_t groupsPerVector() const {
     return isPacked && groupSize ? kSimdWidth / volume(*groupSize) : 1;
@@ -92,6 +95,7 @@ struct Image {
   std::string entry;
   uint64_t scratchBytes = 0;  // Host targets: see host_entry.hpp.
   uint32_t storeGranule = 1;  // Ptx: see ptx_entry.hpp.
+  uint32_t stagingBytes = 0;  // Likewise.
   bool polls = false;         // Host targets: it may call GroupRun::wait.
   std::vector<SummedBuffer> summedBuffers;
   SourceMap sourceMap;      // Host targets.

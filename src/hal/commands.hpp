@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <bitset>
 #include <cstddef>
 #include <cstdint>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "abi/launch.hpp"
+#include "support/recycling.hpp"
 
 namespace ingot {
 class Interruption;
@@ -37,6 +39,10 @@ struct Dispatch {
   // No barrier comes before it, and it shares no written memory with the dispatches before it, back
   // to the last for which this is false. So even a program that lacks a barrier cannot tell.
   bool mayOverlap = false;
+  // If this is not 0, it is the address of the numbers of groups, as an abi::Size3, and only the
+  // grid's groupSize counts. It needs DeviceInfo::readsIndirectGrids.
+  uint64_t indirectGroups = 0;
+  uint32_t indirectIndex = 0;  // Among the list's indirect dispatches.
   // Null, or the labels and debug groups around it, outermost first, for profilers.
   const std::vector<std::string>* labels = nullptr;
 
@@ -78,19 +84,31 @@ struct Timestamp {
 
 using Command = std::variant<Dispatch, Copy, Fill, Barrier, Timestamp>;
 
+using Commands = RecycledVector<Command>;
+
 struct MemoryUse {
   Memory* memory = nullptr;
   bool written = false;
 };
 
+// What a stream knows of the command buffer that a list is part of.
+struct Interest {
+  uint64_t position = 0;  // Among its queue's command buffers.
+  // Until this is set, nothing can tell when the list ends, so its end may be reported late.
+  std::atomic<bool> isAwaited = false;
+};
+
 // The list, and every Program and Memory that it names, outlives its Submission.
 struct CommandList {
-  std::vector<Command> commands;
+  Commands commands;
   // The contents of setBytes calls, each at a multiple of 16. Kernels may read it at any offset
   // up to abi::kBufferPadding past its end.
-  std::vector<std::byte> inlineData;
-  std::vector<MemoryUse> memory;  // What the commands bind or declare, each once.
+  RecycledVector<std::byte> inlineData;
+  RecycledVector<MemoryUse> memory;  // What the commands bind or declare, each once.
   bool reachesAnyMemory = false;  // A kernel follows pointers, so `memory` may not be all.
+  bool writesAnyMemory = false;   // It stores through them too.
+  uint32_t indirectCount = 0;
+  const Interest* interest = nullptr;  // With none, the list is awaited.
   uint32_t timestampCount = 0;    // Each index below it occurs once.
   bool isTimed = false;           // Asks for Timing::upload and writeBack.
   // These two are only for the CPU device.

@@ -21,6 +21,8 @@ struct DeviceInfo {
   std::string name;
   abi::Target target;
   uint64_t memoryBytes = 0;
+  bool readsIndirectGrids = false;
+  bool submitsSlowly = false;  // Stream::submit takes microseconds for each command.
 };
 
 class Memory {
@@ -78,6 +80,12 @@ struct Interval {
   uint64_t end = 0;
 };
 
+// An indirect dispatch that did not run, because its grid has too many threads.
+struct RefusedDispatch {
+  uint32_t indirectIndex = 0;
+  abi::Size3 groups{};
+};
+
 // Times within one list differ by exactly what the device's clock says.
 struct Timing {
   Interval execution;
@@ -85,6 +93,7 @@ struct Timing {
   // On a device with memory of its own: the wait for the host's writes, and the way back.
   std::optional<Interval> upload;
   std::optional<Interval> writeBack;
+  std::optional<RefusedDispatch> refused;
 };
 
 class Submission {
@@ -148,6 +157,9 @@ class Device {
 
   // Memory whose contents() is `host`, which is page-aligned and stays the caller's.
   virtual Result<std::unique_ptr<Memory>> wrap(void* host, uint64_t size) = 0;
+
+  // The memory that the device holds to keep the host's views of its allocations in step.
+  virtual uint64_t overheadBytes() const { return 0; }
 
   // The kernel was specialised for info().target.
   virtual std::unique_ptr<Program> makeProgram(std::shared_ptr<const abi::KernelFacts> kernel) = 0;

@@ -1,9 +1,12 @@
 #include "hal/semaphore.hpp"
 
 #include <vector>
+#include <thread>
 
 namespace ingot::hal {
 namespace {
+
+constexpr std::chrono::milliseconds kLongestPoll{1};
 
 // Removes the entries up to the value, and returns them in order.
 template <class T>
@@ -34,6 +37,12 @@ bool Semaphore::wait(uint64_t value, Condition::Deadline deadline) {
   if (this->value() >= value) return true;
   Lock lock(mutex_);
   return grew_.waitUntil(lock, [&] { return value_ >= value; }, deadline);
+}
+
+bool Semaphore::waitEagerly(uint64_t value, std::chrono::steady_clock::time_point deadline) {
+  const auto end = std::min(deadline, std::chrono::steady_clock::now() + kLongestPoll);
+  while (this->value() < value && std::chrono::steady_clock::now() < end) std::this_thread::yield();
+  return wait(value, deadline);
 }
 
 void Semaphore::notify(uint64_t value, std::function<void()> callback) {

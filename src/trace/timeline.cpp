@@ -21,7 +21,7 @@ uint64_t flowOf(int32_t process, uint64_t flow) {
 std::string_view categoryOf(Work work) {
   switch (work) {
     case Work::Kernel: return perfetto::kKernelCategory;
-    case Work::Transfer: return "transfer";
+    case Work::Transfer: return perfetto::kTransferCategory;
     default: return "command buffer";
   }
 }

@@ -30,6 +30,10 @@ float scan(reduction, float) asm("ingot.simd.scan.f32");
 _Complex float matrix_multiply(float a0, float a1, float b0, float b1, float c0, float c1)
     asm("ingot.simd.matrix_multiply");
 
+bool tile_product(int rows, int columns, int simdgroups, int groups_across, int flags,
+                  const device void* left, long left_stride, int left_lines, const device void* right,
+                  long right_stride, int right_lines, int depth, float* sums) asm("ingot.tile_product");
+
 bool has_vector_lanes() asm("ingot.has_vector_lanes");
 
 bool has_special_functions() asm("ingot.has_special_functions");

@@ -126,8 +126,26 @@ TEST(Ptx, TilesWithUnalignedLinesAreLoadedByEachLane) {
                     Not(HasSubstr("ldmatrix"))));
 }
 
-TEST(Ptx, FloatsAndOlderGpusKeepOffTheTensorCores) {
-  EXPECT_THAT(ptxOf({tileProduct("float", 48)}), Not(HasSubstr("mma.")));
+TEST(Ptx, FloatsAreSplitAndAnyGroupSizeWillDo) {
+  EXPECT_THAT(ptxOf({tileProduct("float", 48)}), AllOf(HasSubstr("f32.bf16.bf16.f32"), Not(HasSubstr("shfl"))));
+  EXPECT_THAT(ptxOf({tileProduct("half", 48), {}}), HasSubstr("f32.f16.f16.f32"));
+}
+
+TEST(Ptx, NeighboursAreLoadedTogetherOnlyWhereTheyAreLikelyToBeAligned) {
+  const auto sumFrom = [](const char* first) {
+    return ptxOf({fmt::format(
+        "device float* p = data + {}; data[t] = (p[0] + p[1]) * (p[2] + p[3]);", first)});
+  };
+  EXPECT_THAT(sumFrom("t * n + 4 * at"), HasSubstr("ld.global.v"));
+  EXPECT_THAT(sumFrom("t * n + 3 * at"), Not(HasSubstr("ld.global.v")));
+}
+
+TEST(Ptx, OnlyCodeForHopperAndLaterWaitsForTheKernelBeforeIt) {
+  EXPECT_THAT(ptxOf({"data[t] = n;"}), AllOf(HasSubstr("griddepcontrol.wait"), Not(HasSubstr(".nc"))));
+  EXPECT_THAT(ptxOf({.body = "data[t] = n;", .capability = 89}), Not(HasSubstr("griddepcontrol")));
+}
+
+TEST(Ptx, OlderGpusKeepOffTheTensorCores) {
   EXPECT_THAT(ptxOf({.body = tileProduct("half", 48), .capability = 75}), Not(HasSubstr("mma.")));
 }
 

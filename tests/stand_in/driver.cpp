@@ -29,6 +29,7 @@ constexpr int kOutOfMemory = 2;
 constexpr int kNotReady = 600;
 constexpr int kNotSupported = 801;
 constexpr size_t kDeviceBytes = size_t{4} << 30;
+constexpr size_t kLargeBytes = size_t{32} << 20;
 
 struct Pinned {
   size_t size;
@@ -43,6 +44,7 @@ struct State {
   std::map<const std::byte*, Pinned> pinned;
   std::string lastPtx;
   std::atomic<bool> isCapturing = false;
+  std::atomic<bool> isFull = false;
 };
 
 State& state() {
@@ -123,6 +125,8 @@ ingot::stand_in::Counters& ingot::stand_in::counters() {
 
 void ingot::stand_in::setCapturing(bool isCapturing) { state().isCapturing = isCapturing; }
 
+void ingot::stand_in::setFull(bool isFull) { state().isFull = isFull; }
+
 std::string ingot::stand_in::lastPtx() {
   const std::scoped_lock lock(state().mutex);
   return state().lastPtx;
@@ -172,7 +176,7 @@ int cuThreadExchangeStreamCaptureMode(int* mode) {
 }
 
 int cuMemAlloc_v2(CUdeviceptr* address, size_t size) {
-  if (counters().allocatedBytes + size > kDeviceBytes) return kOutOfMemory;
+  if (counters().allocatedBytes + size > kDeviceBytes || (state().isFull && size > kLargeBytes)) return kOutOfMemory;
   void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (pages == MAP_FAILED) return kOutOfMemory;
   std::memset(pages, 0xa5,
@@ -265,6 +269,7 @@ int cuFuncGetAttribute(int* value, int attribute, CUfunction /*function*/) {
   constexpr int kRegisters = 4;
   return give(value, attribute == kRegisters ? 40 : 0);
 }
+int cuFuncSetAttribute(CUfunction /*function*/, int /*attribute*/, int /*value*/) { return kSuccess; }
 int cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction /*function*/, int threads,
                                                 size_t /*sharedBytes*/) {
   return give(blocks, kThreadsPerMultiprocessor / 2 / threads);
@@ -275,6 +280,16 @@ int cuLaunchKernel(CUfunction function, unsigned x, unsigned y, unsigned z, unsi
                    CUstream stream, void** arguments, void** /*extra*/) {
   return enqueue(stream, ingot::stand_in::bindKernel(
                              nameOf(function), {.blocks = {x, y, z}, .arguments = arguments}));
+}
+
+// A kernel that may start early still runs in its turn.
+int cuLaunchKernelEx(const LaunchConfig* config, CUfunction function, void** arguments,
+                     void** /*extra*/) {
+  ++counters().launches;
+  counters().earlyStarts += config->attributeCount;
+  return enqueue(config->stream,
+                 ingot::stand_in::bindKernel(nameOf(function),
+                                             {.blocks = config->blocks, .arguments = arguments}));
 }
 
 int cuStreamCreateWithPriority(CUstream* stream, unsigned /*flags*/, int /*priority*/) {
@@ -310,11 +325,20 @@ int cuStreamWaitEvent(CUstream stream, CUevent event, unsigned /*flags*/) {
 int cuGraphCreate(CUgraph* graph, unsigned /*flags*/) { return give(graph, new CUgraph_st); }
 int cuGraphDestroy(CUgraph graph) { return destroy(graph); }
 int cuGraphExecDestroy(CUgraphExec graph) { return destroy(graph); }
-// Ingot's graphs are chains.
-int cuGraphAddKernelNode(void** node, CUgraph graph, void** /*after*/, size_t /*count*/,
+// Ingot's graphs are chains, and a node is its place in one, from 1.
+int cuGraphAddKernelNode(size_t* node, CUgraph graph, void** /*after*/, size_t /*count*/,
                          const KernelLaunch* launch) {
   graph->kernels.push_back(ingot::stand_in::bindKernel(nameOf(launch->function), *launch));
-  return graph->kernels.back() ? give(node, graph) : kNotSupported;
+  return graph->kernels.back() ? give(node, graph->kernels.size()) : kNotSupported;
+}
+int cuGraphAddDependencies_v2(CUgraph /*graph*/, const size_t* from, const size_t* to,
+                              const EarlyStartEdge* /*edges*/, size_t count) {
+  return count == 1 && *from + 1 == *to ? kSuccess : kNotSupported;
+}
+int cuGraphExecKernelNodeSetParams(CUgraphExec graph, size_t node, const KernelLaunch* launch) {
+  ++counters().nodeUpdates;
+  graph->kernels.at(node - 1) = ingot::stand_in::bindKernel(nameOf(launch->function), *launch);
+  return kSuccess;
 }
 int cuGraphInstantiateWithFlags(CUgraphExec* executable, CUgraph graph, uint64_t /*flags*/) {
   return give(executable, new CUgraphExec_st{*graph});

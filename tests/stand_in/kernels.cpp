@@ -21,14 +21,17 @@ T* at(uint64_t address) {
   return reinterpret_cast<T*>(address);
 }
 
-void merge(const cuda::Segment& segment, uint32_t* changedFlags, uint32_t granule) {
+void merge(const cuda::Segment& segment, uint8_t* changedFlags, uint32_t granule) {
   counters().mergedBytes += segment.size;
   for (uint64_t block = 0; block < segment.size; block += cuda::kMergeAlignment) {
     std::array<uint8_t, cuda::kMergeAlignment> fresh;
     std::memcpy(fresh.data(), at<uint8_t>(segment.source + block), fresh.size());
     uint8_t* twin = at<uint8_t>(segment.twin + block);
     if (std::memcmp(fresh.data(), twin, fresh.size()) == 0) continue;
-    if (changedFlags != nullptr) changedFlags[block / cuda::kBytesPerChangedFlag] = 1;
+    if (changedFlags != nullptr) {
+      changedFlags[block / cuda::kBytesPerChangedFlag] = 1;
+      continue;
+    }
     for (size_t i = 0; i < fresh.size(); i += granule) {
       if (std::memcmp(&fresh[i], twin + i, granule) != 0)
         std::memcpy(at<uint8_t>(segment.destination + block + i), &fresh[i], granule);
@@ -94,18 +97,26 @@ void holdKernels(bool areHeld) {
 std::function<void()> bindKernel(std::string_view name, const cuda::KernelLaunch& launch) {
   if (name == "ingot_merge") {
     const auto* first = static_cast<const cuda::Segment*>(launch.arguments[0]);
-    return [segments = std::vector(first, first + launch.blocks[1]),
-            flags = *static_cast<uint32_t**>(launch.arguments[1]),
+    const auto* table = *static_cast<const cuda::Segment**>(launch.arguments[3]);
+    return [segments = std::vector(first, first + (table != nullptr ? 0 : launch.blocks[1])),
+            table = std::span(table, table != nullptr ? launch.blocks[1] : 0),
+            flags = *static_cast<uint8_t**>(launch.arguments[1]),
             granule = *static_cast<uint32_t*>(launch.arguments[2])] {
       for (const cuda::Segment& segment : segments) merge(segment, flags, granule);
+      for (const cuda::Segment& segment : table) merge(segment, flags, granule);
     };
   }
   const auto twin = kTwins.find(name);
   if (twin == kTwins.end()) return nullptr;
-  ++counters().launches;
   return [run = twin->second, parameters = *static_cast<abi::PtxParameters*>(launch.arguments[0])] {
     areKernelsHeld.wait(true);
-    run(parameters.launch);
+    abi::Launch launch = parameters.launch;
+    if (parameters.indirectGroups != 0) {
+      launch.grid.groups = *at<abi::Size3>(parameters.indirectGroups);
+      std::ranges::transform(launch.grid.groups, launch.grid.groupSize, launch.grid.threads.begin(),
+                             std::multiplies());
+    }
+    run(launch);
   };
 }
 

@@ -21,7 +21,9 @@ namespace ingot::stand_in {
 // These count from the start of the process. Ingot's own merge kernel is not among the launches.
 struct Counters {
   std::atomic<uint64_t> launches;
+  std::atomic<uint64_t> earlyStarts;
   std::atomic<uint64_t> graphLaunches;
+  std::atomic<uint64_t> nodeUpdates;
   std::atomic<uint64_t> mergedBytes;
   std::atomic<uint64_t> allocatedBytes;  // Freeing takes from this one.
   std::atomic<uint64_t> blockingWaits;   // The real driver spins in these.
@@ -34,6 +36,9 @@ void holdKernels(bool areHeld);
 
 // Acts as if some thread were capturing a graph in the global mode.
 void setCapturing(bool isCapturing);
+
+// While it is full, no large allocation succeeds.
+void setFull(bool isFull);
 
 std::string lastPtx();
 

@@ -120,6 +120,82 @@ TEST(StandIn, ARepeatedListBecomesAGraph) {
   EXPECT_THAT(read<uint8_t>(buffer), testing::Each(8 * (1 + 2 + 3 + 4 + 5)));
 }
 
+TEST(StandIn, OnlyTheLaunchesThatDifferAreChangedInAGraph) {
+  const std::array buffers{zeros(64), zeros(64), zeros(64)};
+  const uint64_t before = counters().nodeUpdates;
+  for (size_t round = 0; round < 6; ++round) {
+    MTL::CommandBuffer* commands = queue()->commandBuffer();
+    for (int i = 0; i < 11; ++i) encodeAdd(commands, buffers[i == 4 ? round % 2 : 2], {});
+    ASSERT_TRUE(finish(commands));
+  }
+  EXPECT_EQ(counters().nodeUpdates - before, 3U);
+  EXPECT_THAT(read<uint8_t>(buffers[0]), testing::Each(3));
+  EXPECT_THAT(read<uint8_t>(buffers[1]), testing::Each(3));
+  EXPECT_THAT(read<uint8_t>(buffers[2]), testing::Each(60));
+}
+
+TEST(StandIn, OnlyAKernelThatFollowsAKernelStartsEarly) {
+  MTL::Buffer* buffer = zeros(64);
+  MTL::CommandBuffer* commands = add(buffer, {});
+  encodeAdd(commands, buffer, {});
+  encodeCopy(commands, buffer, zeros(64));
+  encodeAdd(commands, buffer, {});
+  const uint64_t before = counters().earlyStarts;
+  ASSERT_TRUE(finish(commands));
+  EXPECT_EQ(counters().earlyStarts - before, 1U);
+}
+
+TEST(StandIn, AnIndirectDispatchIsLaunchedBeforeItsGridIsWritten) {
+  MTL::Buffer* grid = makeBuffer<uint32_t>({1, 0, 0});
+  MTL::Buffer* out = zeros(32);
+  MTL::CommandBuffer* commands = queue()->commandBuffer();
+  MTL::ComputeCommandEncoder* encoder = commands->computeCommandEncoder();
+  encoder->setComputePipelineState(portablePipeline("increment"));
+  encoder->setBuffer(grid, 0, 0);
+  encoder->dispatchThreads({3, 1, 1}, {3, 1, 1});
+  encoder->setBuffer(out, 0, 0);
+  encoder->dispatchThreadgroups(grid, 0, {3, 1, 1});
+  encoder->endEncoding();
+  {
+    const KernelsHeld held;
+    const uint64_t before = counters().launches;
+    commands->commit();
+    EXPECT_TRUE(eventually([&] { return counters().launches == before + 2; }));
+  }
+  commands->waitUntilCompleted();
+  EXPECT_THAT(read<uint32_t>(out), ElementsAre(1, 1, 1, 1, 1, 1, 0, 0));
+}
+
+TEST(StandIn, OnlyABufferThatBothSidesWriteTakesTwiceItsSize) {
+  constexpr size_t kSize = 1 << 20;
+  MTL::Buffer* buffer = zeros(kSize);
+  MTL::Buffer* sink = device()->newBuffer(kSize, MTL::ResourceStorageModePrivate)->autorelease();
+  const size_t before = device()->currentAllocatedSize();
+  bytesOf(buffer)[0] = 1;
+  MTL::CommandBuffer* commands = queue()->commandBuffer();
+  encodeCopy(commands, buffer, sink);
+  ASSERT_TRUE(finish(commands));
+  EXPECT_EQ(device()->currentAllocatedSize(), before);
+  ASSERT_TRUE(finish(add(buffer, {})));
+  EXPECT_EQ(device()->currentAllocatedSize(), before + kSize);
+}
+
+TEST(StandIn, ABufferThatFitsTheDeviceOnlyOnceIsStillShared) {
+  MTL::Buffer* buffer = zeros(size_t{64} << 20);
+  bytesOf(buffer)[1] = 4;
+  const size_t before = device()->currentAllocatedSize();
+  std::vector<NS::SharedPtr<MTL::Buffer>> ballast;
+  portablePipeline("add");
+  stand_in::setFull(true);
+  while (MTL::Buffer* idle = device()->newBuffer(buffer->length(), MTL::ResourceStorageModePrivate))
+    ballast.push_back(NS::TransferPtr(idle));
+  EXPECT_TRUE(finish(add(buffer, {.stride = 4096})));
+  stand_in::setFull(false);
+  ballast.clear();
+  EXPECT_THAT(bytesOf(buffer).first(3), ElementsAre(1, 4, 0));
+  EXPECT_EQ(device()->currentAllocatedSize(), before);
+}
+
 // The bytes that are compared for a command buffer that only reads this buffer.
 uint64_t bytesComparedToRead(MTL::Buffer* buffer) {
   MTL::Buffer* sink = device()->newBuffer(4, MTL::ResourceStorageModePrivate)->autorelease();
@@ -144,6 +220,27 @@ TEST(StandIn, MemoryThatIsKnownNotToHaveChangedIsNotCompared) {
     buffer->didModifyRange({5, 1});
     EXPECT_EQ(bytesComparedToRead(buffer), static_cast<uint64_t>(getpagesize()));
   }
+}
+
+TEST(StandIn, StepsThatNothingWaitsForShareAWriteBack) {
+  constexpr size_t kSize = size_t{128} << 20;
+  constexpr int kSteps = 10;
+  MTL::Buffer* buffer = zeros(kSize);
+  bytesOf(buffer);
+  if (bytesComparedToRead(buffer) == kSize) GTEST_SKIP() << "this kernel cannot track writes";
+  ASSERT_TRUE(finish(add(buffer, {.stride = kSize / 4})));
+  MTL::CommandBuffer* last = nullptr;
+  uint64_t before = 0;
+  {
+    const KernelsHeld held;
+    const uint64_t launches = counters().launches;
+    for (int step = 0; step < kSteps; ++step) (last = add(buffer, {.stride = kSize / 4}))->commit();
+    EXPECT_TRUE(eventually([&] { return counters().launches == launches + kSteps; }));
+    before = counters().mergedBytes;
+  }
+  last->waitUntilCompleted();
+  EXPECT_LE(counters().mergedBytes - before, 2 * kSize);
+  EXPECT_EQ(bytesOf(buffer)[0], 1 + kSteps);
 }
 
 TEST(StandIn, AFileThatIsLeftAloneIsNotReadAgain) {

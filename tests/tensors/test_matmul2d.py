@@ -74,6 +74,39 @@ def test_ragged_products(expect, small, seed):
     )
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_large_tiles_of_aligned_rows(expect, small, seed):
+    """A GPU stages these. The tensors are cut from wider ones, so that their edges are anywhere."""
+    chance = random.Random(seed)
+    simdgroups, m, n = [(4, 128, 128), (2, 64, 64), (8, 128, 64)][seed % 3]
+    ta, tb = FLAGS[seed % 4]
+    kind = chance.choice(["half", "bfloat"])
+    rows, columns = chance.randint(m + 1, 2 * m), chance.randint(n + 1, 2 * n)
+    depth = chance.choice([5, 64, 131, 333])
+    a, b, c = small(kind, 2 * m, 336), small(kind, 336, 2 * n), small("float", rows, columns)
+    left = f"{rows}, {depth}" if ta else f"{depth}, {rows}"
+    right = f"{depth}, {columns}" if tb else f"{columns}, {depth}"
+    source = f"""
+    template <class T> auto cut(matrix2<T> whole, int width, int height) {{
+      return tensor<device T, dextents<int, 2>, tensor_inline>(
+          &whole[0, 0], dextents<int, 2>(width, height), array<int, 2>{{1, whole.get_stride(1)}});
+    }}
+    kernel void k(matrix2<{kind}> a, matrix2<{kind}> b, matrix2<float> c,
+                  uint2 at [[threadgroup_position_in_grid]]) {{
+      matmul2d<matmul2d_descriptor({m}, {n}, dynamic_length_v<int>, {ta:d}, {tb:d}, false,
+                                   matmul2d_descriptor::mode::multiply_accumulate),
+               execution_simdgroups<{simdgroups}>> product;
+      const int row = at.y * {m}, column = at.x * {n};
+      auto rows = cut(a, {left}).slice({"row, 0" if ta else "0, row"});
+      auto columns = cut(b, {right}).slice({"0, column" if tb else "column, 0"});
+      auto tile = c.slice(column, row);
+      product.run(rows, columns, tile);
+    }}"""
+    wanted = c + np.float32(a[:rows, :depth]) @ b[:depth, :columns]
+    inputs = {"a": a.T if ta else a, "b": b.T if tb else b, "c": c}
+    expect(source, inputs, {"c": wanted}, groups="2,2", threads=32 * simdgroups)
+
+
 def test_floats_and_bytes_keep_their_accuracy(expect):
     source = """
     kernel void k(matrix2<float> a, matrix2<float> c, matrix2<char> p, matrix2<int> q) {

@@ -31,12 +31,13 @@ def assembly(*arguments, status=0):
 @pytest.mark.parametrize("generation", GENERATIONS)
 def test_every_kernel_is_lowered_and_assembled(generation):
     texts = [assembly(*kernel, "--target", f"sm_{generation}") for kernel in KERNELS]
-    assert all(re.search(rf"^\.target sm_{generation}\b", text, re.MULTILINE) for text in texts)
+    assert all(re.search(rf"^\.target sm_{generation}a?\b", text, re.MULTILINE) for text in texts)
     if shutil.which("ptxas") is None:
         pytest.skip("the kernels were lowered, but ptxas is not on the PATH to assemble them")
     for kernel, text in zip(KERNELS, texts, strict=True):
         # CUDA 13 makes no code for sm_70, but still checks the instructions against `.target`.
-        command = ["ptxas", f"-arch=sm_{max(generation, 75)}", "-O0", "-o", "/dev/null", "-"]
+        architecture = "90a" if ".target sm_90a" in text else max(generation, 75)
+        command = ["ptxas", f"-arch=sm_{architecture}", "-O0", "-o", "/dev/null", "-"]
         done = subprocess.run(command, input=text, capture_output=True, text=True)
         assert done.returncode == 0, (kernel, done.stderr)
 

@@ -43,6 +43,15 @@ def test_each_queue_has_a_track_with_a_flow_from_each_commit(record, report):
     assert (kernel["name"], kernel["count"], kernel["total_ns"]) == ("scale", 8, total)
     assert "scale" not in [row["name"] for row in report()["ranges"]]
 
+    totals = report()["totals"]
+    first, third = trace.one("first"), trace.one("third")
+    commits = [trace.one(f"commit {label}") for label in ["first", "second", "third", "fourth"]]
+    assert totals["kernels_ns"] == total
+    assert totals["commits_ns"] == sum(piece.end - piece.start for piece in commits)
+    assert totals["idle_ns"] >= third.start - first.end
+    built = trace.one("build pipeline scale")
+    assert totals["compiling_ns"] > built.end - built.start
+
 
 def test_metal_4_work_is_there_when_the_program_exits_on_its_signal(record):
     trace = record("metal4_dispatch").trace

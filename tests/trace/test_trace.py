@@ -71,7 +71,7 @@ def test_any_text_is_a_name(record, report, path, name):
     assert len(record("c_client", "name", name, "40").trace.named(expected)) == 40
     assert [row["name"] for row in report()["ranges"]] == [expected]
     table = subprocess.check_output(["ingot", "report", path])
-    assert table.count(b"\n") == 4 and b"\x1b" not in table
+    assert table.count(b"\n") == 5 and b"\x1b" not in table
 
 
 def test_a_name_past_the_limit_is_cut_and_reported(record):

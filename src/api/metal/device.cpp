@@ -177,7 +177,7 @@ bool Device::hasUnifiedMemory() const {
 
 NS::UInteger Device::currentAllocatedSize() const {
   INGOT_SELF(api::Device, 0);
-  return self.core.allocations().totalBytes();
+  return self.core.allocations().totalBytes() + self.core.backend().overheadBytes();
 }
 
 uint64_t Device::recommendedMaxWorkingSetSize() const {

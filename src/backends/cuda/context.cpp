@@ -4,6 +4,7 @@
 
 #include "support/thread.hpp"
 #include "trace/annotations.hpp"
+#include "abi/ptx_entry.hpp"
 
 namespace ingot::cuda {
 
@@ -21,7 +22,7 @@ Result<uint32_t> attributeOf(CUdevice device, Attribute attribute) {
   return value;
 }
 
-Result<std::unique_ptr<Context>> Context::retain(CUdevice device) {
+Result<std::unique_ptr<Context>> Context::retain(CUdevice device, uint32_t target) {
   INGOT_LET(multiprocessors, attributeOf(device, Attribute::Multiprocessors));
   INGOT_LET(threads, attributeOf(device, Attribute::ThreadsPerMultiprocessor));
   const AsynchronousSignalsBlocked inTheDriversThreads;
@@ -32,7 +33,9 @@ Result<std::unique_ptr<Context>> Context::retain(CUdevice device) {
     nvtx::nameCuDevice(device, profilerName(fmt::format("cuda:{}", device)));
     nvtx::nameCuContext(handle, profilerName(fmt::format("cuda:{}", device)));
   }
-  return std::make_unique<Context>(device, handle, multiprocessors * threads);
+  return std::make_unique<Context>(
+      device, handle,
+      Facts{multiprocessors, multiprocessors * threads, target >= abi::kFirstToStartEarly});
 }
 
 Context::~Context() {

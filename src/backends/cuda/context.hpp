@@ -15,10 +15,17 @@ Result<uint32_t> attributeOf(CUdevice device, Attribute attribute);
 // A device's primary context, which CUDA libraries in the same process share.
 class Context {
  public:
-  static Result<std::unique_ptr<Context>> retain(CUdevice device);
+  struct Facts {
+    uint32_t multiprocessors = 0;
+    uint32_t residentThreads = 0;  // The most that the device runs at once.
+    bool startsKernelsEarly = false;  // See abi::kFirstToStartEarly.
+  };
 
-  Context(CUdevice device, CUcontext handle, uint32_t residentThreads)
-      : device_(device), handle_(handle), residentThreads_(residentThreads) {}
+  // `target` is the generation for which Ingot's kernels are compiled, if there are any.
+  static Result<std::unique_ptr<Context>> retain(CUdevice device, uint32_t target = 0);
+
+  Context(CUdevice device, CUcontext handle, const Facts& facts)
+      : device_(device), handle_(handle), facts_(facts) {}
   Context(const Context&) = delete;
   Context& operator=(const Context&) = delete;
   ~Context();
@@ -28,13 +35,12 @@ class Context {
 
   Reaper& reaper() const { return reaper_; }
 
-  // The most threads that the device runs at once.
-  uint32_t residentThreads() const { return residentThreads_; }
+  const Facts& facts() const { return facts_; }
 
  private:
   CUdevice device_;
   CUcontext handle_;
-  uint32_t residentThreads_;
+  Facts facts_;
   mutable Reaper reaper_;
 };
 

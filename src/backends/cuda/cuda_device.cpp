@@ -32,11 +32,19 @@ Result<hal::DeviceInfo> describe(CUdevice device, const Config& config) {
     return invalid("INGOT_CUDA_TARGET is \"sm_{}\", but {} is sm_{}, and runs no later code",
                    target, name.data(), capability);
   }
-  return hal::DeviceInfo{name.data(), {abi::Architecture::Ptx, target}, memoryBytes};
+  if (target == abi::kHopper && capability != target) {
+    return invalid("INGOT_CUDA_TARGET is \"sm_{}\", whose code only that generation runs, but {} is sm_{}",
+                   target, name.data(), capability);
+  }
+  return hal::DeviceInfo{.name = name.data(),
+                         .target = {abi::Architecture::Ptx, target},
+                         .memoryBytes = memoryBytes,
+                         .readsIndirectGrids = true,
+                         .submitsSlowly = true};
 }
 
 Result<Services*> startServices(const hal::Device& device, CUdevice handle) {
-  INGOT_LET(context, Context::retain(handle));
+  INGOT_LET(context, Context::retain(handle, device.info().target.computeCapability));
   const ContextScope scope(*context);
   INGOT_LET(coherence, Coherence::create(*context));
   INGOT_LET(clock, Clock::create());
@@ -65,6 +73,11 @@ class Device final : public hal::Device {
     INGOT_TRY(start());
     const ContextScope scope(*services_->context);
     return services_->coherence->wrap(host, size);
+  }
+
+  uint64_t overheadBytes() const override {
+    const std::scoped_lock lock(mutex_);
+    return services_ != nullptr ? services_->coherence->twinBytes() : 0;
   }
 
   std::unique_ptr<hal::Program> makeProgram(
@@ -111,7 +124,7 @@ class Device final : public hal::Device {
   CUdevice handle_;
   hal::DeviceInfo info_;
 
-  Mutex mutex_;
+  mutable Mutex mutex_;
   Services* services_ = nullptr;
   std::unique_ptr<hal::ForeignStreams> foreignStreams_;
 };

@@ -14,6 +14,7 @@ namespace ingot::cuda {
 namespace {
 
 constexpr int kMinDriverVersion = 12000;  // The first that reads PTX 8.0.
+constexpr int kFirstWithEdgeData = 12030;
 
 // Faults in a kernel, and hardware errors. The driver repeats them for every later call.
 constexpr auto kFatalResults = std::to_array({214, 700, 702, 710, 714, 715, 716, 717, 718, 719});
@@ -22,6 +23,7 @@ constexpr int kIllegalAddress = 700;
 
 Driver functions;
 bool isForked = false;
+int version = 0;
 
 std::string describe(CUresult result) {
   if (result == CUresult::MissingFunction) return "the driver lacks a function";
@@ -81,7 +83,6 @@ Status openDriver() {
                     : "");
   }
   static const auto* const inChildren [[maybe_unused]] = new AfterFork(disconnect);
-  int version = 0;
   INGOT_TRY(check(functions.cuDriverGetVersion(&version), "report its driver's version"));
   if (version < kMinDriverVersion) {
     return fail(ErrorKind::Unsupported,
@@ -107,6 +108,8 @@ Status checkNotForked() {
 }
 
 const Driver& driver() { return functions; }
+
+bool hasEarlyStartEdges() { return version >= kFirstWithEdgeData; }
 
 Status check(CUresult result, std::string_view action) {
   if (result == CUresult::Success) return {};

@@ -47,7 +47,7 @@ enum class Attribute : int {
   ComputeCapabilityMajor = 75,
   ComputeCapabilityMinor = 76
 };
-enum class FunctionAttribute : int { LocalBytes = 3, Registers = 4 };
+enum class FunctionAttribute : int { LocalBytes = 3, Registers = 4, MaxDynamicSharedBytes = 8 };
 enum class JitOption : int { ErrorLog = 5, ErrorLogSize = 6, LineInfo = 13 };
 
 // As CUDA_KERNEL_NODE_PARAMS_v1.
@@ -58,6 +58,30 @@ struct KernelLaunch {
   unsigned sharedBytes = 0;
   void** arguments = nullptr;
   void** extra = nullptr;
+};
+
+// As CUlaunchAttribute, for CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION.
+struct EarlyStartAttribute {
+  int id = 6;
+  alignas(8) std::array<int, 16> value{1};
+};
+
+// As CUlaunchConfig.
+struct LaunchConfig {
+  std::array<unsigned, 3> blocks;
+  std::array<unsigned, 3> threads;
+  unsigned sharedBytes;
+  CUstream stream;
+  const EarlyStartAttribute* attributes;
+  unsigned attributeCount;
+};
+
+// As CUgraphEdgeData, for a programmatic dependency.
+struct EarlyStartEdge {
+  uint8_t fromPort = 1;
+  uint8_t toPort = 0;
+  uint8_t type = 1;
+  std::array<uint8_t, 5> reserved{};
 };
 
 inline constexpr unsigned kStreamNonBlocking = 1;
@@ -96,9 +120,11 @@ inline constexpr unsigned kHostRegisterDeviceMap = 2;
   X(cuModuleUnload, "", CUmodule)                                                               \
   X(cuModuleGetFunction, "", CUfunction*, CUmodule, const char*)                                \
   X(cuFuncGetAttribute, "", int*, FunctionAttribute, CUfunction)                                \
+  X(cuFuncSetAttribute, "", CUfunction, FunctionAttribute, int) \
   X(cuOccupancyMaxActiveBlocksPerMultiprocessor, "", int*, CUfunction, int, size_t)             \
   X(cuLaunchKernel, "", CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, \
     unsigned, CUstream, void**, void**)                                                         \
+  X(cuLaunchKernelEx, "", const LaunchConfig*, CUfunction, void**, void**) \
   X(cuStreamCreateWithPriority, "", CUstream*, unsigned, int)                                   \
   X(cuStreamDestroy, "_v2", CUstream)                                                           \
   X(cuStreamGetId, "", CUstream, unsigned long long*)                                           \
@@ -109,6 +135,8 @@ inline constexpr unsigned kHostRegisterDeviceMap = 2;
   X(cuGraphCreate, "", CUgraph*, unsigned)                                                      \
   X(cuGraphAddKernelNode, "", CUgraphNode*, CUgraph, const CUgraphNode*, size_t,                \
     const KernelLaunch*)                                                                        \
+  X(cuGraphAddDependencies, "_v2", CUgraph, const CUgraphNode*, const CUgraphNode*, const EarlyStartEdge*, size_t) \
+  X(cuGraphExecKernelNodeSetParams, "", CUgraphExec, CUgraphNode, const KernelLaunch*) \
   X(cuGraphInstantiateWithFlags, "", CUgraphExec*, CUgraph, uint64_t)                           \
   X(cuGraphDestroy, "", CUgraph)                                                                \
   X(cuGraphExecDestroy, "", CUgraphExec)                                                        \
@@ -137,6 +165,9 @@ Status checkNotForked();
 
 // Only after loadDriver has succeeded.
 const Driver& driver();
+
+// Whether it has cuGraphAddDependencies, which came with CUDA 12.3.
+bool hasEarlyStartEdges();
 
 // Turns a failure into an error that reads "the GPU failed to <action>: <cause>".
 Status check(CUresult result, std::string_view action);

@@ -1,6 +1,5 @@
 #include "backends/cuda/encoder.hpp"
 
-#include "backends/cuda/launches.hpp"
 #include "backends/cuda/program.hpp"
 #include "trace/annotations.hpp"
 
@@ -29,20 +28,23 @@ class LabelRanges {
 
 }  // namespace
 
-Status Encoder::operator()(const hal::Dispatch& dispatch) const {
+Status Encoder::operator()(const hal::Dispatch& dispatch) {
   const LabelRanges ranges(dispatch.labels);
-  return forEachLaunch(context_, dispatch, inlineData_, [&](const KernelLaunch& launch) -> Status {
-    const auto& [x, y, z] = launch.blocks;
-    const CUresult result =
-        driver().cuLaunchKernel(launch.function, x, y, z, launch.threads[0], 1, 1,
-                                launch.sharedBytes, stream_, launch.arguments, nullptr);
+  return forEachLaunch(context_, dispatch, addresses_, [&](Launch& launch) -> Status {
+    static constexpr EarlyStartAttribute kEarlyStart;
+    const bool startsEarly = std::exchange(followsKernel_, true) && launch.mayStartEarly;
+    const LaunchConfig config{launch.blocks, {launch.threads, 1, 1}, launch.sharedBytes,
+                              stream_,       &kEarlyStart,           startsEarly ? 1U : 0U};
+    void* argument = &launch.parameters;
+    const CUresult result = driver().cuLaunchKernelEx(&config, launch.function, &argument, nullptr);
     if (result == CUresult::Success) return {};
     return check(result,
                  fmt::format("launch the kernel {}", Program::of(dispatch).kernel().name()));
   });
 }
 
-Status Encoder::operator()(const hal::Copy& copy) const {
+Status Encoder::operator()(const hal::Copy& copy) {
+  followsKernel_ = false;
   // The driver's 2D copy may refuse strides that it did not choose.
   for (uint64_t row = 0; row < copy.rows; ++row) {
     INGOT_TRY(
@@ -53,12 +55,14 @@ Status Encoder::operator()(const hal::Copy& copy) const {
   return {};
 }
 
-Status Encoder::operator()(const hal::Fill& fill) const {
+Status Encoder::operator()(const hal::Fill& fill) {
+  followsKernel_ = false;
   return check(driver().cuMemsetD8Async(fill.destination, fill.value, fill.size, stream_),
                "fill a buffer");
 }
 
-Status Encoder::operator()(const hal::Timestamp& timestamp) const {
+Status Encoder::operator()(const hal::Timestamp& timestamp) {
+  followsKernel_ = false;
   return check(driver().cuEventRecord(timestamps_[timestamp.index].get(), stream_),
                "take a timestamp");
 }

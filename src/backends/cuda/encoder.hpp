@@ -4,28 +4,30 @@
 
 #include "backends/cuda/event_pool.hpp"
 #include "hal/commands.hpp"
+#include "backends/cuda/launches.hpp"
 
 namespace ingot::cuda {
 
 // Enqueues one list's commands.
 class Encoder {
  public:
-  Encoder(const Context& context, CUstream stream, CUdeviceptr inlineData,
+  Encoder(const Context& context, CUstream stream, const ListAddresses& addresses,
           std::span<const EventPool::Event> timestamps)
-      : context_(context), stream_(stream), inlineData_(inlineData), timestamps_(timestamps) {}
+      : context_(context), stream_(stream), addresses_(addresses), timestamps_(timestamps) {}
 
-  Status operator()(const hal::Dispatch& dispatch) const;
-  Status operator()(const hal::Copy& copy) const;
-  Status operator()(const hal::Fill& fill) const;
-  Status operator()(const hal::Timestamp& timestamp) const;
-  // A CUDA stream orders all of its work.
+  Status operator()(const hal::Dispatch& dispatch);
+  Status operator()(const hal::Copy& copy);
+  Status operator()(const hal::Fill& fill);
+  Status operator()(const hal::Timestamp& timestamp);
+  // Only a dispatch that says so overlaps the work before it.
   Status operator()(const hal::Barrier& /*barrier*/) const { return {}; }
 
  private:
   const Context& context_;
   CUstream stream_;
-  CUdeviceptr inlineData_;
+  ListAddresses addresses_;
   std::span<const EventPool::Event> timestamps_;
+  bool followsKernel_ = false;  // The last thing that it enqueued was a kernel.
 };
 
 }  // namespace ingot::cuda

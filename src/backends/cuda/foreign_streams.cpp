@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::string_view kUploading = "read a kernel's arguments";
 
-std::string_view textOf(const std::vector<std::byte>& bytes) {
+std::string_view textOf(std::span<const std::byte> bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
@@ -68,7 +68,7 @@ class ForeignStreams final : public hal::ForeignStreams {
     INGOT_LET(inlineData, data.empty() ? CUdeviceptr{}
                           : isCaptured ? placeForGraph(data)
                                        : placeForStream(data, stream));
-    const Encoder encoder(*services_.context, stream, inlineData, {});
+    Encoder encoder(*services_.context, stream, {inlineData}, {});
     for (const hal::Command& command : list.commands) {
       if (!std::holds_alternative<hal::Timestamp>(command)) INGOT_TRY(std::visit(encoder, command));
     }

@@ -1,22 +1,30 @@
 #pragma once
 
-#include "backends/cuda/context.hpp"
+#include <vector>
+
+#include "backends/cuda/launches.hpp"
 
 namespace ingot::cuda {
 
-// Makes a graph of launches that run one after another.
-class GraphBuilder {
+// A chain of launches, which the driver starts as one.
+class Graph {
  public:
-  static Result<GraphBuilder> create();
+  static Result<Graph> create(std::vector<Launch> launches);
 
-  // Copies the arguments.
-  Status add(const KernelLaunch& launch);
+  // Changes one launch, but not its function, for the runs that are enqueued from now on.
+  Status update(size_t index, const Launch& launch);
 
-  Result<GraphHandle> instantiate() const;
+  CUresult enqueue(CUstream stream) const {
+    return driver().cuGraphLaunch(executable_.get(), stream);
+  }
 
  private:
-  std::unique_ptr<CUgraph_st, Destroy> graph_;
-  CUgraphNode last_ = nullptr;
+  Status addNode(Launch& launch, bool startsEarly);
+
+  std::unique_ptr<CUgraph_st, Destroy> graph_;  // It owns the nodes.
+  std::vector<CUgraphNode> nodes_;
+  std::vector<Launch> launches_;
+  GraphHandle executable_;
 };
 
 }  // namespace ingot::cuda

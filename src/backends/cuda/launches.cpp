@@ -1,9 +1,9 @@
 #include "backends/cuda/launches.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 
-#include "abi/ptx_entry.hpp"
 #include "backends/cuda/program.hpp"
 #include "support/findings.hpp"
 #include "support/math.hpp"
@@ -13,78 +13,111 @@ namespace ingot::cuda {
 
 namespace {
 
+// A brief grid fills the device at most this many times.
+constexpr uint32_t kBriefWaves = 4;
+
 constexpr abi::Size3 kMaxBlocks{0x7fff'ffff, 0xffff, 0xffff};
 
 // A multiprocessor holds no more blocks than it would if each had this many threads.
 constexpr uint32_t kThreadsPerBlockSlot = 64;
 
-// Reading a little past the end of threadgroup memory is harmless on a Mac, and a fault here.
-constexpr uint32_t kGroupMemoryPadding = 512;
+Result<uint32_t> blocksPerMultiprocessor(const Launch& launch) {
+  int blocks = 0;
+  INGOT_TRY(check(driver().cuOccupancyMaxActiveBlocksPerMultiprocessor(
+                      &blocks, launch.function, launch.threads, launch.sharedBytes),
+                  "describe a kernel"));
+  return blocks;
+}
 
-Status logFacts(const Context& context, const Program& program, uint32_t threads,
-                uint32_t groupMemory) {
-  if (!isFirstMention(fmt::format("facts {} {} {}", program.serial(), threads, groupMemory)))
+// Blocks that start early crowd onto the multiprocessors that are free first. A product of matrices
+// loses more by that than it gains.
+bool mayStartEarly(const Context& context, const Program& program) {
+  return context.facts().startsKernelsEarly && !program.usesTensorCores();
+}
+
+Status logFacts(const Context& context, const Program& program, const Launch& launch) {
+  const auto threads = static_cast<uint32_t>(abi::volume(launch.parameters.launch.grid.groupSize));
+  if (!isFirstMention(fmt::format("facts {} {} {}", program.serial(), threads, launch.sharedBytes)))
     return {};
   constexpr std::string_view kAction = "describe a kernel";
-  CUfunction entry = program.module().entry();
   int registers = 0;
   int localBytes = 0;
-  int groups = 0;
   INGOT_TRY(
-      check(driver().cuFuncGetAttribute(&registers, FunctionAttribute::Registers, entry), kAction));
-  INGOT_TRY(check(driver().cuFuncGetAttribute(&localBytes, FunctionAttribute::LocalBytes, entry),
-                  kAction));
+      check(driver().cuFuncGetAttribute(&registers, FunctionAttribute::Registers, launch.function),
+            kAction));
   INGOT_TRY(check(
-      driver().cuOccupancyMaxActiveBlocksPerMultiprocessor(&groups, entry, threads, groupMemory),
+      driver().cuFuncGetAttribute(&localBytes, FunctionAttribute::LocalBytes, launch.function),
       kAction));
-  INGOT_LET(mostThreads, attributeOf(context.device(), Attribute::ThreadsPerMultiprocessor));
-  logGpuFacts(program.kernel().name(),
-              {.groupThreads = threads,
-               .groupMemoryBytes = groupMemory,
-               .registers = static_cast<uint32_t>(registers),
-               .localBytes = static_cast<uint32_t>(localBytes),
-               .residentThreads = static_cast<uint32_t>(groups * alignUp(threads, abi::kSimdWidth)),
-               .mostResidentThreads = mostThreads,
-               .usesTensorCores = program.usesTensorCores()});
+  INGOT_LET(groups, blocksPerMultiprocessor(launch));
+  logGpuFacts(program.kernel().name(), {.groupThreads = threads,
+                                        .groupMemoryBytes = launch.sharedBytes,
+                                        .registers = static_cast<uint32_t>(registers),
+                                        .localBytes = static_cast<uint32_t>(localBytes),
+                                        .residentThreads = groups * launch.threads,
+                                        .mostResidentThreads = context.facts().residentThreads /
+                                                               context.facts().multiprocessors,
+                                        .usesTensorCores = program.usesTensorCores()});
   return {};
 }
 
 }  // namespace
 
-Status forEachLaunch(const Context& context, const hal::Dispatch& dispatch, CUdeviceptr inlineData,
-                     const std::function<Status(const KernelLaunch&)>& take) {
+bool operator==(const Launch& a, const Launch& b) {
+  static_assert(std::has_unique_object_representations_v<abi::PtxParameters>);
+  return a.function == b.function && a.blocks == b.blocks && a.threads == b.threads &&
+         a.sharedBytes == b.sharedBytes &&
+         std::memcmp(&a.parameters, &b.parameters, sizeof a.parameters) == 0;
+}
+
+Status forEachLaunch(const Context& context, const hal::Dispatch& dispatch,
+                     const ListAddresses& addresses, const std::function<Status(Launch&)>& take) {
   const Program& program = Program::of(dispatch);
   const abi::Grid& grid = dispatch.launch.grid;
-
-  const auto threads = static_cast<uint32_t>(abi::volume(grid.groupSize));
+  const uint32_t threads = alignUp(abi::volume(grid.groupSize), abi::kSimdWidth);
   const uint32_t residentGroups =
-      context.residentThreads() / std::max(threads, kThreadsPerBlockSlot);
-  abi::PtxParameters parameters{.launch = dispatch.resolved(inlineData),
-                                .prefetchDistance = 2 * residentGroups};
-  uint32_t groupMemory = program.kernel().usage().staticGroupMemory + dispatch.dynamicGroupMemory;
-  if (groupMemory != 0 || program.kernel().usage().groupMemorySlots.any()) {
-    groupMemory += kGroupMemoryPadding;
-  }
+      context.facts().residentThreads / std::max(threads, kThreadsPerBlockSlot);
+  // Admitting the next kernel slows the start of each block, which a long grid does not win back.
+  const bool isBrief = abi::volume(grid.groups) <= uint64_t{kBriefWaves} * residentGroups;
+  Launch launch{.function = program.module().entry(),
+                .threads = threads,
+                .sharedBytes = program.sharedBytes(dispatch.dynamicGroupMemory),
+                .mayStartEarly = mayStartEarly(context, program),
+                .parameters = {.launch = dispatch.resolved(addresses.inlineData),
+                               .prefetchDistance = 2 * residentGroups,
+                               .mayOverlap = dispatch.mayOverlap,
+                               .admitsNext = isBrief}};
+  abi::PtxParameters& parameters = launch.parameters;
+  if (isProfiled()) INGOT_TRY(logFacts(context, program, launch));
 
-  if (isProfiled()) INGOT_TRY(logFacts(context, program, threads, groupMemory));
+  // No more blocks than run at once, so that a group may wait for an earlier one. Idle blocks take
+  // time too, so there are fewer while the grids are small.
+  if (dispatch.indirectGroups != 0) {
+    INGOT_LET(blocks, blocksPerMultiprocessor(launch));
+    launch.blocks = {std::max(blocks, 1U) * context.facts().multiprocessors, 1, 1};
+    if (program.hadFewGroups) launch.blocks[0] = std::min(launch.blocks[0], abi::kFewGroups);
+    parameters.tag = dispatch.indirectIndex + 1;
+    parameters.indirectGroups = dispatch.indirectGroups;
+    parameters.gridReport = addresses.gridReport;
+    return take(launch);
+  }
 
   auto& [x, y, z] = parameters.firstGroup;
   const auto blocks = [&](size_t axis) {
     return std::min(kMaxBlocks[axis], grid.groups[axis] - parameters.firstGroup[axis]);
   };
-  std::array<void*, 1> arguments{&parameters};
   for (z = 0; z < grid.groups[2]; z += blocks(2)) {
     for (y = 0; y < grid.groups[1]; y += blocks(1)) {
       for (x = 0; x < grid.groups[0]; x += blocks(0)) {
-        INGOT_TRY(take({.function = program.module().entry(),
-                        .blocks = {blocks(0), blocks(1), blocks(2)},
-                        .threads = {threads, 1, 1},
-                        .sharedBytes = groupMemory,
-                        .arguments = arguments.data()}));
+        launch.blocks = {blocks(0), blocks(1), blocks(2)};
+        INGOT_TRY(take(launch));
       }
     }
   }
   return {};
+}
+
+bool isOneLaunch(const hal::Dispatch& dispatch) {
+  return std::ranges::equal(dispatch.launch.grid.groups, kMaxBlocks, std::less_equal());
 }
 
 uint32_t storeGranuleOf(const hal::CommandList& list) {

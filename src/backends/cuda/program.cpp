@@ -1,10 +1,16 @@
 #include "backends/cuda/program.hpp"
 
+#include "abi/ptx_entry.hpp"
+#include "support/math.hpp"
+
 namespace ingot::cuda {
 
 namespace {
 
 constexpr uint64_t kLargeDispatch = uint64_t{1} << 16;
+
+// Reading a little past the end of threadgroup memory is harmless on a Mac, and a fault here.
+constexpr uint32_t kGroupMemoryPadding = 512;
 
 bool isRagged(const abi::Grid& grid) {
   for (size_t axis = 0; axis < 3; ++axis) {
@@ -21,8 +27,21 @@ Status Program::load(const abi::Image& image) {
   INGOT_LET(module, Module::load(*context, image.code, image.entry));
   module_ = std::move(module);
   storeGranule_ = image.storeGranule;
-  usesTensorCores_ = image.code.find("mma.sync.aligned.") != std::string::npos;
-  return {};
+  stagingBytes_ = image.stagingBytes;
+  usesTensorCores_ = image.code.find("mma.sync.aligned.") != std::string::npos ||
+                     image.code.find("wgmma.mma_async.") != std::string::npos;
+  if (stagingBytes_ == 0) return {};
+  const uint32_t most = sharedBytes(abi::kMaxGroupMemory - kernel_->usage().staticGroupMemory);
+  return check(driver().cuFuncSetAttribute(module_->entry(),
+                                           FunctionAttribute::MaxDynamicSharedBytes, most),
+               fmt::format("give the kernel {} its shared memory", kernel_->name()));
+}
+
+uint32_t Program::sharedBytes(uint32_t ofArguments) const {
+  const abi::KernelUsage& usage = kernel_->usage();
+  uint32_t bytes = usage.staticGroupMemory + ofArguments;
+  if (bytes != 0 || usage.groupMemorySlots.any()) bytes += kGroupMemoryPadding;
+  return stagingBytes_ == 0 ? bytes : alignUp(bytes, abi::kStagingAlignment) + stagingBytes_;
 }
 
 hal::CodeChoice chooseCode(const abi::Grid& grid) {

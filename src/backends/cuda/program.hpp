@@ -28,8 +28,14 @@ class Program final : public hal::Program {
   bool usesTensorCores() const { return usesTensorCores_; }
   uint32_t storeGranule() const { return storeGranule_; }
 
+  // The dynamic shared memory of a block whose [[threadgroup(n)]] arguments have this many bytes.
+  uint32_t sharedBytes(uint32_t ofArguments) const;
+
   // Unlike its address, no later program has it.
   uint64_t serial() const { return serial_; }
+
+  // For an indirect variant: the last list that ran it had only small indirect grids.
+  mutable std::atomic<bool> hadFewGroups = false;
 
  private:
   Start start_;
@@ -38,6 +44,7 @@ class Program final : public hal::Program {
   uint64_t serial_ = nextSerial_++;
   std::unique_ptr<Module> module_;
   uint32_t storeGranule_ = 1;
+  uint32_t stagingBytes_ = 0;
   bool usesTensorCores_ = false;
 };
 

@@ -4,10 +4,9 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <bit>
 #include <optional>
 
-#include "backends/cuda/graph.hpp"
-#include "backends/cuda/launches.hpp"
 #include "backends/cuda/program.hpp"
 
 namespace ingot::cuda {
@@ -16,32 +15,31 @@ namespace {
 
 constexpr size_t kMinDispatches = 8;
 constexpr size_t kMaxDispatches = 4096;
-constexpr size_t kMaxEntries = 32;
+constexpr size_t kMaxEntries = 64;
 
 // Making a graph costs as much as several runs save.
 constexpr uint64_t kSightingsToRecord = 3;
 
-// Covers all that goes into a graph. Lists that are profiled, or that copy, fill or may trap, have
-// none.
-std::optional<std::array<uint64_t, 2>> fingerprintOf(const hal::CommandList& list) {
+uint64_t roomForInlineData(const hal::CommandList& list) {
+  return std::bit_ceil(list.inlineData.size()) + abi::kBufferPadding;
+}
+
+// Covers what cannot change in a graph. Lists that are profiled, that copy, fill or may trap, or
+// that have a dispatch of several launches, have none.
+std::optional<std::array<uint64_t, 2>> shapeOf(const hal::CommandList& list) {
   if (list.commands.size() < kMinDispatches) return std::nullopt;
   XXH3_state_t state;
   XXH3_128bits_reset(&state);
-  const auto add = [&](const auto&... values) {
-    (XXH3_128bits_update(&state, &values, sizeof values), ...);
-  };
-  add(list.inlineData.size());
+  const auto add = [&](uint64_t value) { XXH3_128bits_update(&state, &value, sizeof value); };
+  add(roomForInlineData(list));
   size_t dispatches = 0;
   for (const hal::Command& command : list.commands) {
     if (std::holds_alternative<hal::Barrier>(command)) continue;
     const auto* dispatch = std::get_if<hal::Dispatch>(&command);
     if (dispatch == nullptr || dispatch->labels != nullptr || dispatch->launch.fault != 0 ||
-        ++dispatches > kMaxDispatches)
+        !isOneLaunch(*dispatch) || ++dispatches > kMaxDispatches)
       return std::nullopt;
-    static_assert(std::has_unique_object_representations_v<abi::Launch>);
-    add(std::array<uint64_t, 3>{Program::of(*dispatch).serial(), dispatch->inlineSlots.to_ullong(),
-                                dispatch->dynamicGroupMemory},
-        dispatch->launch);
+    add(Program::of(*dispatch).serial());
   }
   if (dispatches < kMinDispatches) return std::nullopt;
   const XXH128_hash_t hash = XXH3_128bits_digest(&state);
@@ -50,34 +48,53 @@ std::optional<std::array<uint64_t, 2>> fingerprintOf(const hal::CommandList& lis
 
 }  // namespace
 
-std::shared_ptr<const Replay> ReplayCache::find(const hal::CommandList& list) {
-  const auto fingerprint = fingerprintOf(list);
-  if (!fingerprint) return nullptr;
-  const auto found = std::ranges::find(entries_, *fingerprint, &Entry::fingerprint);
+// A list whose graph cannot be made or changed, for want of memory, runs as it did before.
+std::shared_ptr<const Replay> ReplayCache::find(const hal::CommandList& list,
+                                                CUdeviceptr gridReport) {
+  const auto shape = shapeOf(list);
+  if (!shape) return nullptr;
+  const auto found = std::ranges::find(entries_, *shape, &Entry::shape);
   if (found != entries_.end()) {
     entries_.splice(entries_.begin(), entries_, found);
   } else {
-    entries_.push_front({*fingerprint});
+    entries_.push_front({*shape});
     if (entries_.size() > kMaxEntries) entries_.pop_back();
   }
   Entry& entry = entries_.front();
-  // A list whose graph cannot be made, for want of memory, runs as it did before.
-  if (++entry.sightings == kSightingsToRecord) entry.replay = record(list).value_or(nullptr);
+  if (++entry.sightings == kSightingsToRecord) {
+    entry.replay = record(list, gridReport).value_or(nullptr);
+  } else if (entry.replay && !update(*entry.replay, list, gridReport)) {
+    entry.replay = nullptr;
+  }
   return entry.replay;
 }
 
-Result<std::shared_ptr<const Replay>> ReplayCache::record(const hal::CommandList& list) {
-  INGOT_LET(inlineData, inlinePool_.allocate(list.inlineData.size() + abi::kBufferPadding));
-  INGOT_LET(builder, GraphBuilder::create());
+Status ReplayCache::forEachLaunchOf(const hal::CommandList& list, const ListAddresses& addresses,
+                                    const std::function<Status(Launch&)>& take) const {
   for (const hal::Command& command : list.commands) {
-    if (const auto* dispatch = std::get_if<hal::Dispatch>(&command)) {
-      INGOT_TRY(forEachLaunch(context_, *dispatch, inlineData.address(),
-                              [&](const KernelLaunch& launch) { return builder.add(launch); }));
-    }
+    if (const auto* dispatch = std::get_if<hal::Dispatch>(&command))
+      INGOT_TRY(forEachLaunch(context_, *dispatch, addresses, take));
   }
-  INGOT_LET(graph, builder.instantiate());
-  const uint32_t granule = storeGranuleOf(list);
-  return std::make_shared<const Replay>(Replay{std::move(inlineData), std::move(graph), granule});
+  return {};
+}
+
+Result<std::shared_ptr<Replay>> ReplayCache::record(const hal::CommandList& list,
+                                                    CUdeviceptr gridReport) {
+  INGOT_LET(inlineData, inlinePool_.allocate(roomForInlineData(list)));
+  std::vector<Launch> launches;
+  INGOT_TRY(forEachLaunchOf(list, {inlineData.address(), gridReport}, [&](const Launch& launch) {
+    launches.push_back(launch);
+    return Status();
+  }));
+  INGOT_LET(graph, Graph::create(std::move(launches)));
+  return std::make_shared<Replay>(Replay{std::move(inlineData), std::move(graph)});
+}
+
+Status ReplayCache::update(Replay& replay, const hal::CommandList& list,
+                           CUdeviceptr gridReport) const {
+  size_t next = 0;
+  return forEachLaunchOf(list, {replay.inlineData.address(), gridReport},
+                         [&](const Launch& launch) { return replay.graph.update(next++, launch); });
 }
 
 }  // namespace ingot::cuda

@@ -6,6 +6,7 @@
 #include <set>
 #include <tuple>
 #include <vector>
+#include <deque>
 
 #include "backends/cuda/encoder.hpp"
 #include "backends/cuda/launches.hpp"
@@ -21,6 +22,11 @@ namespace {
 using Event = EventPool::Event;
 
 constexpr std::string_view kRunning = "run a command buffer";
+
+// A write-back may be put off for many times as long as it takes, at about 25 bytes a nanosecond.
+constexpr uint64_t kFewestBytesToPutOff = 1 << 20;
+constexpr uint64_t kNanosecondsPutOffPerByte = 1;
+constexpr uint64_t kLongestPutOff = 250'000'000;
 
 // The driver does not say which kernel faulted.
 std::string describeRunning(const hal::CommandList& list) {
@@ -48,6 +54,8 @@ struct EventMarker final : hal::Marker {
   Event event;
 };
 
+class Submission;
+
 class Stream final : public hal::Stream {
  public:
   Stream(Services& services, StreamHandle handle)
@@ -68,6 +76,8 @@ class Stream final : public hal::Stream {
   const StreamHandle handle;
   ReplayCache replays;
   std::atomic<unsigned> submissions = 0;
+  Mutex mutex;
+  std::deque<Submission*> unawaited;  // The mutex guards it.
   uint64_t seenVersion = 0;  // This belongs to the thread that enqueues,
   uint64_t lastEnd = 0;      // and this to the one that waits.
 };
@@ -94,8 +104,12 @@ class Submission final : public hal::Submission {
   // Enqueues as much as can go without the host.
   Status submit() {
     aliasedBuffers_ = services_.coherence->countAliased(list_);
-    if (aliasedBuffers_ == 0) replay_ = stream_.replays.find(list_);
-    granule_ = replay_ ? replay_->storeGranule : storeGranuleOf(list_);
+    if (list_.indirectCount != 0) {
+      INGOT_LET(mailbox, services_.coherence->allocateMailbox(sizeof(abi::GridReport)));
+      gridReport_ = std::move(mailbox);
+    }
+    if (aliasedBuffers_ == 0) replay_ = stream_.replays.find(list_, gridReport_.device);
+    granule_ = storeGranuleOf(list_);
     INGOT_TRY(uploadInlineData());
     timestamps_.resize(list_.timestampCount);
     for (Event* event : {&start_, &end_->event}) INGOT_TRY(services_.events.take(*event));
@@ -108,29 +122,79 @@ class Submission final : public hal::Submission {
 
   Result<hal::Timing> wait() override {
     const ContextScope scope(*services_.context);
+    Lock lock(stream_.mutex);
+    stream_.unawaited.pop_front();
+    lock.unlock();
     if (aliasedBuffers_ != 0) INGOT_TRY(begin());
     INGOT_TRY(awaitStretch());
     while (next_ != list_.commands.size()) {
       INGOT_TRY(checkFault(faultOf(list_.commands[next_ - 1])));
       if (aliasedBuffers_ > 1) {
-        INGOT_TRY(services_.coherence->writeBack(list_, granule_, end_->event.get()));
+        INGOT_TRY(services_.coherence->writeBack({{run()}}, end_->event.get()));
         INGOT_TRY(upload());
       }
       INGOT_TRY(enqueueStretch());
       INGOT_TRY(awaitStretch());
     }
     INGOT_LET(timing, measure());
+    if (gridReport_.device != 0) timing.refused = readGridReport();
+    if (writtenBack_) return writtenBack_->map([&] { return std::move(timing); });
+
+    const std::vector<Submission*> ended = awaitFollowers();
+    std::vector<Coherence::Run> runs{run()};
+    for (const Submission* follower : ended) runs.push_back(follower->run());
     const uint64_t before = hostNanoseconds();
-    INGOT_LET(wroteBack, services_.coherence->writeBack(list_, granule_, start_.get()));
-    if (wroteBack && list_.isTimed) timing.writeBack = {before, hostNanoseconds()};
+    const Result<bool> wroteBack = services_.coherence->writeBack(runs, start_.get());
+    for (Submission* follower : ended) follower->writtenBack_ = wroteBack.map([](bool) {});
+    INGOT_TRY(wroteBack);
+    if (*wroteBack && list_.isTimed) timing.writeBack = {before, hostNanoseconds()};
     return std::move(timing);
   }
 
  private:
   CUstream handle() const { return stream_.handle.get(); }
+  Coherence::Run run() const { return {&list_, granule_}; }
+  bool isAwaited() const { return list_.interest == nullptr || list_.interest->isAwaited; }
+
+  std::optional<hal::RefusedDispatch> readGridReport() const {
+    const auto& report = *reinterpret_cast<const abi::GridReport*>(gridReport_.host);
+    for (const hal::Command& command : list_.commands) {
+      if (const auto* dispatch = std::get_if<hal::Dispatch>(&command))
+        Program::of(*dispatch).hadFewGroups = report.hasManyGroups == 0;
+    }
+    if (report.refused == 0) return std::nullopt;
+    return hal::RefusedDispatch{report.refused - 1, report.refusedGroups};
+  }
+
+  // Until something could tell that this list has ended, it waits for the next ones too, so that one
+  // write-back serves them all. Returns those that have ended.
+  std::vector<Submission*> awaitFollowers() {
+    std::vector<Submission*> ended;
+    if (isAwaited() || aliasedBuffers_ != 0) return ended;
+    const uint64_t bytes = services_.coherence->bytesToWriteBack(list_);
+    if (bytes < kFewestBytesToPutOff) return ended;
+    const uint64_t deadline =
+        hostNanoseconds() + std::min(bytes * kNanosecondsPutOffPerByte, kLongestPutOff);
+    const auto isDue = [&] {
+      return isAwaited() || std::ranges::any_of(ended, &Submission::isAwaited) ||
+             hostNanoseconds() > deadline;
+    };
+    for (const Submission* last = this;; last = ended.back()) {
+      Lock lock(stream_.mutex);
+      if (ended.size() == stream_.unawaited.size()) return ended;
+      Submission* next = stream_.unawaited[ended.size()];
+      lock.unlock();
+      // A command buffer in between has no commands, and may be awaited.
+      const hal::Interest* interest = next->list_.interest;
+      if (interest == nullptr || interest->position > last->list_.interest->position + 1 ||
+          !next->takesFollowers() || !awaitEventUnless(next->end_->event.get(), isDue))
+        return ended;
+      ended.push_back(next);
+    }
+  }
 
   Status uploadInlineData() {
-    const std::vector<std::byte>& data = list_.inlineData;
+    const std::span<const std::byte> data = list_.inlineData;
     if (data.empty()) return {};
     if (!replay_) {
       INGOT_LET(block, services_.inlinePool->allocate(data.size() + abi::kBufferPadding));
@@ -142,7 +206,7 @@ class Submission final : public hal::Submission {
   }
 
   Result<bool> upload() {
-    return services_.coherence->upload(list_, granule_, handle(), stream_.seenVersion);
+    return services_.coherence->upload(run(), handle(), stream_.seenVersion);
   }
 
   Status begin() {
@@ -165,7 +229,7 @@ class Submission final : public hal::Submission {
     // Some commands may be running. They must end before their memory goes, and what they wrote
     // must not surface later, over newer writes by the host.
     awaitStream(handle());
-    std::ignore = services_.coherence->writeBack(list_, granule_, start_.get());
+    std::ignore = services_.coherence->writeBack({{run()}}, start_.get());
     return enqueued;
   }
 
@@ -174,9 +238,9 @@ class Submission final : public hal::Submission {
     if (next_ == 0) INGOT_TRY(stream_.record(start_));
     if (replay_) {
       next_ = commands.size();
-      return check(driver().cuGraphLaunch(replay_->graph.get(), handle()), kRunning);
+      return check(replay_->graph.enqueue(handle()), kRunning);
     }
-    const Encoder encoder(*services_.context, handle(), inlineData_.address(), timestamps_);
+    Encoder encoder(*services_.context, handle(), {inlineData_.address(), gridReport_.device}, timestamps_);
     while (next_ != commands.size()) {
       const hal::Command& command = commands[next_++];
       if (hasFaulted_ && isWork(command)) continue;
@@ -238,6 +302,8 @@ class Submission final : public hal::Submission {
   Block inlineData_;  // It is unused if the replay has the data, or there is none.
   size_t next_ = 0;   // The first command that is not enqueued yet.
   bool hasFaulted_ = false;
+  Coherence::Mailbox gridReport_;
+  std::optional<Status> writtenBack_;  // An earlier list's write-back has served this one too.
 
   uint64_t beginTime_ = 0;
   Sighting sighting_;
@@ -265,6 +331,9 @@ Result<std::unique_ptr<hal::Submission>> Stream::submit(const hal::CommandList& 
   if (!list.commands.empty()) {
     auto submission = std::make_unique<Submission>(*this, list);
     INGOT_TRY(submission->submit());
+    Lock lock(mutex);
+    unawaited.push_back(submission.get());
+    lock.unlock();
     if (!signals.empty() && submission->takesFollowers()) promise(submission->end());
     return submission;
   }

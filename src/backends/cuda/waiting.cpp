@@ -16,11 +16,14 @@ using namespace std::chrono_literals;
 struct Pace {
   std::chrono::nanoseconds spin;
   int sleepsInTimeSoFar;
+  std::chrono::nanoseconds gap;  // Between polls, which hold up another thread's launches.
 };
 
-constexpr Pace kUrgent{1ms, 512};
-constexpr Pace kRelaxed{50us, 32};
+constexpr Pace kUrgent{1ms, 512, 0us};
+constexpr Pace kRelaxed{50us, 32, 10us};
 constexpr std::chrono::nanoseconds kLongestSleep = 1ms;
+// Linux often wakes the polling thread on the core of the one that committed, which has more to do.
+constexpr std::chrono::nanoseconds kLongestSpinAlone = 15us;
 constexpr uint64_t kMomentNanoseconds = 5000;
 
 template <class Query>
@@ -29,9 +32,14 @@ CUresult poll(Urgency urgency, Query query) {
   const auto start = std::chrono::steady_clock::now();
   CUresult result{};
   while ((result = query()) == CUresult::NotReady) {
-    const auto waited = std::chrono::steady_clock::now() - start;
-    if (waited > pace.spin)
-      std::this_thread::sleep_for(std::min(waited / pace.sleepsInTimeSoFar, kLongestSleep));
+    const auto now = std::chrono::steady_clock::now();
+    if (now - start > pace.spin) {
+      std::this_thread::sleep_for(std::min((now - start) / pace.sleepsInTimeSoFar, kLongestSleep));
+    } else if (pace.gap != 0us || now - start > kLongestSpinAlone) {
+      do {
+        std::this_thread::yield();
+      } while (std::chrono::steady_clock::now() < now + pace.gap);
+    }
   }
   return result;
 }
@@ -47,6 +55,15 @@ CUresult awaitEvent(CUevent event) {
 CUresult awaitStream(CUstream stream) {
   const CUresult result = poll(Urgency::High, [&] { return driver().cuStreamQuery(stream); });
   return result == CUresult::Success ? result : driver().cuStreamSynchronize(stream);
+}
+
+bool awaitEventUnless(CUevent event, const std::function<bool()>& givesUp) {
+  bool gaveUp = false;
+  const CUresult result = poll(Urgency::High, [&] {
+    gaveUp = givesUp();
+    return gaveUp ? CUresult::Success : driver().cuEventQuery(event);
+  });
+  return result == CUresult::Success && !gaveUp;
 }
 
 CUresult awaitInterval(CUevent start, CUevent end, Urgency urgency, Sighting& sighting) {

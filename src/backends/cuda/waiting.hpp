@@ -2,6 +2,8 @@
 // answers as quickly, and then sleep between polls for a small part of the time so far.
 #pragma once
 
+#include <functional>
+
 #include "backends/cuda/driver.hpp"
 
 namespace ingot::cuda {
@@ -13,6 +15,9 @@ enum class Urgency {
 
 CUresult awaitEvent(CUevent event);
 CUresult awaitStream(CUstream stream);
+
+// Returns false if the event fails, or `givesUp` holds first.
+bool awaitEventUnless(CUevent event, const std::function<bool()>& givesUp);
 
 // What a wait learns of the time between two events, at no further cost. It is all zeros unless
 // the second came between two polls that were moments apart.

@@ -64,6 +64,7 @@ constexpr auto kOps = std::to_array<OpInfo>({
     {"ingot.simd.scan.i32", Returns::Int, Effect::LaneExchange},
     {"ingot.simd.scan.f32", Returns::Float, Effect::LaneExchange},
     {"ingot.simd.matrix_multiply", Returns::FloatPair, Effect::LaneExchange},
+    {"ingot.tile_product", Returns::Bool, Effect::Synchronization},
     {"ingot.has_vector_lanes", Returns::Bool},
     {"ingot.has_special_functions", Returns::Bool},
     {"ingot.special.exp2", Returns::Float},

@@ -98,6 +98,10 @@ enum class Op {
   // (l>>3&1)*4 + (l&1)*2 and the next.
   MatrixMultiply,
 
+  // i1 ingot.tile_product(…): all of a threadgroup's threads add a product of matrices in device
+  // memory to their sums. It may instead do nothing and give false. See tile_product.hpp.
+  TileProduct,
+
   // i1 ingot.has_vector_lanes(): whether a SIMD-group is vector code, in which a load from one
   // address serves all the lanes.
   HasVectorLanes,

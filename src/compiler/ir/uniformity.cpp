@@ -7,6 +7,8 @@
 #include <llvm/Analysis/UniformityAnalysis.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/PassInstrumentation.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
 
 #include "compiler/ir/intrinsics.hpp"
 
@@ -40,6 +42,7 @@ class LaneModel : public TargetTransformInfoImplBase {
       case Op::ScanInt:
       case Op::ScanFloat:
       case Op::MatrixMultiply: return InstructionUniformity::NeverUniform;
+      case Op::TileProduct:
       case Op::Ballot:
       case Op::ReduceInt:
       case Op::ReduceFloat: return InstructionUniformity::AlwaysUniform;
@@ -54,6 +57,12 @@ class LaneModel : public TargetTransformInfoImplBase {
  private:
   const ValueSet& varying_;
 };
+
+bool isOfOneThread(const Instruction& instruction) {
+  const auto* call = dyn_cast<CallInst>(&instruction);
+  return call != nullptr && (call->isConvergent() || call->isInlineAsm() || opOf(call) ||
+                             call->getIntrinsicID() == Intrinsic::nvvm_read_ptx_sreg_tid_x);
+}
 
 // Whether some lanes can get from the block out of the cycle before they meet the others again.
 bool leavesBeforeRejoining(const BasicBlock* branch, const Cycle& cycle,
@@ -98,7 +107,12 @@ bool addExitPhis(const Cycle& cycle, const PostDominatorTree& postDominators, Va
 
 }  // namespace
 
-Uniformity::Uniformity(Function& function) {
+Uniformity::Uniformity(Function& function, Among among) {
+  if (among == Among::Threads) {
+    for (const Instruction& instruction : instructions(function)) {
+      if (isOfOneThread(instruction)) varying_.insert(&instruction);
+    }
+  }
   FunctionAnalysisManager analyses;
   analyses.registerPass([] { return PassInstrumentationAnalysis(); });
   analyses.registerPass([] { return DominatorTreeAnalysis(); });

@@ -10,7 +10,10 @@ namespace ingot::compiler {
 // out of a loop at different times is a phi of its own.
 class Uniformity {
  public:
-  explicit Uniformity(llvm::Function& function);
+  // The second asks the same of a whole threadgroup, in a GPU's entry.
+  enum class Among { Lanes, Threads };
+
+  explicit Uniformity(llvm::Function& function, Among among = Among::Lanes);
 
   bool isUniform(const llvm::Value* value) const { return !varying_.contains(value); }
   bool isDivergentBranch(const llvm::BasicBlock& block) const { return varying_.contains(&block); }

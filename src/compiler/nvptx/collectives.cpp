@@ -40,11 +40,15 @@ Value* reduceAllLanes(IRBuilder<>& builder, Reduction reduction, Value* value) {
   return value;
 }
 
-Value* scanAllLanes(IRBuilder<>& builder, Reduction reduction, Value* value) {
+Value* scanAllLanes(IRBuilder<>& builder, LaneOrder order, Reduction reduction, Value* value) {
+  Value* own = simdLane(builder, order, threadIndex(builder));
   const auto below = [&](unsigned distance) {
     Value* operand = builder.getInt32(distance);
-    return builder.CreateSelect(builder.CreateICmpUGE(laneIndex(builder), operand),
-                                shuffle(builder, allLanes(builder), value, Source::Below, operand),
+    Value* other = order == LaneOrder::Plain
+                       ? shuffle(builder, allLanes(builder), value, Source::Below, operand)
+                       : shuffle(builder, allLanes(builder), value, Source::Lane,
+                                 hardwareLane(builder, order, builder.CreateSub(own, operand)));
+    return builder.CreateSelect(builder.CreateICmpUGE(own, operand), other,
                                 identityOf(reduction, value->getType()));
   };
   for (unsigned distance = 1; distance < abi::kSimdWidth; distance *= 2) {
@@ -54,7 +58,7 @@ Value* scanAllLanes(IRBuilder<>& builder, Reduction reduction, Value* value) {
 }
 
 // Visits the active lanes one by one, as a tree would pass through inactive ones.
-Value* foldSomeLanes(IRBuilder<>& builder, Fold fold, Reduction reduction, Value* mask,
+Value* foldSomeLanes(IRBuilder<>& builder, LaneOrder order, Fold fold, Reduction reduction, Value* mask,
                      Value* value) {
   BasicBlock* before = builder.GetInsertBlock();
   BasicBlock* loop = BasicBlock::Create(builder.getContext(), "", before->getParent());
@@ -68,7 +72,8 @@ Value* foldSomeLanes(IRBuilder<>& builder, Fold fold, Reduction reduction, Value
   Value* next =
       combine(builder, reduction, total, shuffle(builder, mask, value, Source::Lane, lane));
   if (fold == Fold::Scan) {
-    next = builder.CreateSelect(builder.CreateICmpULT(lane, laneIndex(builder)), next, total);
+    Value* own = simdLane(builder, order, threadIndex(builder));
+    next = builder.CreateSelect(builder.CreateICmpULT(simdLane(builder, order, lane), own), next, total);
   }
   Value* rest = builder.CreateAnd(remaining, builder.CreateSub(remaining, builder.getInt32(1)));
   builder.CreateCondBr(builder.CreateIsNull(rest), after, loop);
@@ -82,7 +87,7 @@ Value* foldSomeLanes(IRBuilder<>& builder, Fold fold, Reduction reduction, Value
 }
 
 // `type helper(i32 mask, type value)`. Once it is inlined, a constant mask leaves only one path.
-Function* foldHelper(Module& module, Fold fold, Reduction reduction, Type* type) {
+Function* foldHelper(Module& module, LaneOrder order, Fold fold, Reduction reduction, Type* type) {
   const std::string name = fmt::format("fold.{}.{}.{}", static_cast<int>(fold),
                                        static_cast<int>(reduction), type->isFloatTy());
   if (Function* known = module.getFunction(name)) return known;
@@ -100,16 +105,16 @@ Function* foldHelper(Module& module, Fold fold, Reduction reduction, Type* type)
   BasicBlock* some = BasicBlock::Create(context, "", helper);
   builder.CreateCondBr(builder.CreateICmpEQ(mask, allLanes(builder)), all, some);
   builder.SetInsertPoint(all);
-  builder.CreateRet(fold == Fold::Scan ? scanAllLanes(builder, reduction, value)
+  builder.CreateRet(fold == Fold::Scan ? scanAllLanes(builder, order, reduction, value)
                                        : reduceAllLanes(builder, reduction, value));
   builder.SetInsertPoint(some);
-  builder.CreateRet(foldSomeLanes(builder, fold, reduction, mask, value));
+  builder.CreateRet(foldSomeLanes(builder, order, fold, reduction, mask, value));
   return helper;
 }
 
 }  // namespace
 
-Status lowerCollectives(Function& kernel, Value* liveLanes, const abi::Target& target) {
+Status lowerCollectives(Function& kernel, Value* liveLanes, LaneOrder order, const abi::Target& target) {
   INGOT_LET(masks, findActiveLanes(kernel, liveLanes, ballot));
 
   lowerOp(kernel, Op::Barrier, [&](IRBuilder<>& builder, CallInst& call) {
@@ -141,7 +146,7 @@ Status lowerCollectives(Function& kernel, Value* liveLanes, const abi::Target& t
         }
       }
       const Fold fold = op == Op::ScanInt || op == Op::ScanFloat ? Fold::Scan : Fold::Reduce;
-      return builder.CreateCall(foldHelper(*kernel.getParent(), fold, reduction, call.getType()),
+      return builder.CreateCall(foldHelper(*kernel.getParent(), order, fold, reduction, call.getType()),
                                 {masks[&call], value});
     });
   }

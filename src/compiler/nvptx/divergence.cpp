@@ -46,7 +46,7 @@ BlockSet divergentBlocks(Function& kernel, const Uniformity& uniformity) {
 
 bool needsActiveLanes(const Instruction& instruction) {
   const auto op = opOf(&instruction);
-  return op && isCollective(*op) && *op != Op::MatrixMultiply;
+  return op && isCollective(*op) && *op != Op::MatrixMultiply && *op != Op::TileProduct;
 }
 
 bool structureIfDivergent(Function& kernel) {

@@ -6,6 +6,7 @@
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/nvptx/warp.hpp"
 #include "compiler/passes/group_memory.hpp"
+#include "compiler/nvptx/indirect_grid.hpp"
 
 namespace ingot::compiler::nvptx {
 
@@ -13,9 +14,10 @@ using namespace llvm;
 
 namespace {
 
-constexpr std::array kBlockIndex{Intrinsic::nvvm_read_ptx_sreg_ctaid_x,
-                                 Intrinsic::nvvm_read_ptx_sreg_ctaid_y,
-                                 Intrinsic::nvvm_read_ptx_sreg_ctaid_z};
+constexpr StringLiteral kExactThreads = "nvvm.reqntid";
+constexpr StringLiteral kWholeWarps = "ingot-whole-warps";
+constexpr StringLiteral kStagingBytes = "ingot-staging-bytes";
+constexpr StringLiteral kMostThreads = "nvvm.maxntid";
 
 Function* replaceByEntry(Function& kernel, uint32_t maxThreads, const abi::Variant& variant) {
   LLVMContext& context = kernel.getContext();
@@ -29,11 +31,9 @@ Function* replaceByEntry(Function& kernel, uint32_t maxThreads, const abi::Varia
   entry->addParamAttr(0, Attribute::getWithByValType(context, bytes));
   entry->addParamAttr(0, Attribute::getWithAlignment(context, Align::Of<abi::PtxParameters>()));
   // These bound the registers that the assembler uses, so that such a block can always launch.
-  if (variant.groupSize) {
-    entry->addFnAttr("nvvm.reqntid", std::to_string(abi::volume(*variant.groupSize)));
-  } else {
-    entry->addFnAttr("nvvm.maxntid", std::to_string(maxThreads));
-  }
+  const uint64_t threads = variant.groupSize ? abi::volume(*variant.groupSize) : maxThreads;
+  entry->addFnAttr(variant.groupSize ? kExactThreads : kMostThreads,
+                   std::to_string(alignTo(threads, abi::kSimdWidth)));
   entry->setSubprogram(kernel.getSubprogram());
   entry->splice(entry->end(), &kernel);
   kernel.eraseFromParent();
@@ -47,6 +47,36 @@ Value* renumberedThread(IRBuilder<>& builder) {
 }
 
 }  // namespace
+
+Value* loadParameter(IRBuilderBase& builder, Type* type, size_t offset) {
+  Value* parameters = builder.GetInsertBlock()->getParent()->getArg(0);
+  return builder.CreateLoad(type,
+                            builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), parameters, offset));
+}
+
+uint64_t mostThreadsOf(const Function& entry) {
+  return entry.getFnAttributeAsParsedInteger(
+      kExactThreads, entry.getFnAttributeAsParsedInteger(kMostThreads, abi::kMaxThreadsPerGroup));
+}
+
+bool hasWholeWarps(const Function& entry) { return entry.hasFnAttribute(kWholeWarps); }
+
+// PTX spells it as an external array of no size.
+GlobalVariable* sharedMemoryOf(Module& module) {
+  constexpr StringLiteral kName = "ingot.shared_memory";
+  if (GlobalVariable* known = module.getGlobalVariable(kName)) return known;
+  auto* shared = new GlobalVariable(module, ArrayType::get(Type::getInt8Ty(module.getContext()), 0), false,
+                                    GlobalValue::ExternalLinkage, nullptr, kName, nullptr,
+                                    GlobalValue::NotThreadLocal, kGroupSpace);
+  shared->setAlignment(Align(abi::kStagingAlignment));
+  return shared;
+}
+
+void reserveStaging(Function& entry, uint32_t bytes) {
+  entry.addFnAttr(kStagingBytes, std::to_string(alignTo(std::max(bytes, stagingBytesOf(entry)), abi::kStagingAlignment)));
+}
+
+uint32_t stagingBytesOf(const Function& entry) { return entry.getFnAttributeAsParsedInteger(kStagingBytes); }
 
 Entry::Entry(Function& kernel, uint32_t maxThreadsPerGroup, const abi::Variant& variant,
              LaneOrder order)
@@ -65,8 +95,13 @@ Entry::Entry(Function& kernel, uint32_t maxThreadsPerGroup, const abi::Variant& 
   Value* count =
       prologue_.CreateNUWMul(prologue_.CreateNUWMul(groupSize_[0], groupSize_[1]), groupSize_[2]);
   if (variant.groupSize && abi::volume(*variant.groupSize) % abi::kSimdWidth == 0) {
+    function_->addFnAttr(kWholeWarps);
     liveLanes_ = allLanes(prologue_);
     simdGroups_ = abi::volume(*variant.groupSize) / abi::kSimdWidth;
+  } else if (order == LaneOrder::TensorCore) {
+    thread = prologue_.CreateOr(prologue_.CreateAnd(thread, -abi::kSimdWidth),
+                                simdLane(prologue_, order, thread));
+    liveLanes_ = ballot(prologue_, allLanes(prologue_), prologue_.CreateICmpULT(thread, count));
   } else {
     Value* warpEnd =
         prologue_.CreateAdd(prologue_.CreateOr(thread, abi::kSimdWidth - 1), prologue_.getInt32(1));
@@ -125,8 +160,7 @@ Value* Entry::divide(Value* index, Value* size) {
 }
 
 Value* Entry::parameter(Type* type, size_t offset) {
-  return prologue_.CreateLoad(type, prologue_.CreateConstInBoundsGEP1_64(
-                                        prologue_.getInt8Ty(), function_->getArg(0), offset));
+  return loadParameter(prologue_, type, offset);
 }
 
 Entry::Triple Entry::parameterTriple(size_t offset) {
@@ -139,6 +173,13 @@ Entry::Triple Entry::parameterTriple(size_t offset) {
 
 Value* Entry::prefetchDistance() {
   return parameter(prologue_.getInt32Ty(), offsetof(abi::PtxParameters, prefetchDistance));
+}
+
+void Entry::takeGroupsInTurn() {
+  const IndirectGrid grid = loopOverGroups(*function_, groupSize_, liveLanes_);
+  gridGroups_ = grid.groups;
+  gridThreads_ = grid.threads;
+  groupInGrid_ = grid.group;
 }
 
 void Entry::lowerInputs() {
@@ -172,13 +213,7 @@ void Entry::lowerInputs() {
     });
   }
 
-  // An external array of no size is the block's dynamic shared memory.
-  auto* shared =
-      new GlobalVariable(*function_->getParent(), ArrayType::get(prologue_.getInt8Ty(), 0), false,
-                         GlobalValue::ExternalLinkage, nullptr, "group_memory", nullptr,
-                         GlobalValue::NotThreadLocal, kGroupSpace);
-  shared->setAlignment(Align(abi::kBufferAlignment));
-  lowerGroupMemory(*function_, shared, [&](IRBuilder<>& builder, unsigned slot) {
+  lowerGroupMemory(*function_, sharedMemoryOf(*function_->getParent()), [&](IRBuilder<>& builder, unsigned slot) {
     Value* offset =
         parameter(builder.getInt16Ty(), offsetof(abi::PtxParameters, launch.groupMemoryOffsets) +
                                             slot * sizeof(uint16_t));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
 
 #include <array>
 
@@ -9,6 +10,26 @@
 #include "compiler/nvptx/lane_order.hpp"
 
 namespace ingot::compiler::nvptx {
+
+inline constexpr std::array kBlockIndex{llvm::Intrinsic::nvvm_read_ptx_sreg_ctaid_x,
+                                        llvm::Intrinsic::nvvm_read_ptx_sreg_ctaid_y,
+                                        llvm::Intrinsic::nvvm_read_ptx_sreg_ctaid_z};
+
+// Reads a member of the abi::PtxParameters of the entry that the builder is in.
+llvm::Value* loadParameter(llvm::IRBuilderBase& builder, llvm::Type* type, size_t offset);
+
+// The most threads that a block of this entry has.
+uint64_t mostThreadsOf(const llvm::Function& entry);
+
+// Whether every thread of each of its warps runs the kernel.
+bool hasWholeWarps(const llvm::Function& entry);
+
+// The block's dynamic shared memory.
+llvm::GlobalVariable* sharedMemoryOf(llvm::Module& module);
+
+// These raise and give the abi::Image::stagingBytes of an entry.
+void reserveStaging(llvm::Function& entry, uint32_t bytes);
+uint32_t stagingBytesOf(const llvm::Function& entry);
 
 class Entry {
  public:
@@ -23,6 +44,9 @@ class Entry {
   llvm::Value* liveLanes() const { return liveLanes_; }
 
   llvm::Value* prefetchDistance();
+
+  // For an indirect variant, once its collectives are lowered.
+  void takeGroupsInTurn();
 
   // Lowers the operations that ask for a buffer, threadgroup memory or a position, which may
   // be in terms of Op::Lane and Op::SimdGroup.

@@ -1,7 +1,5 @@
 #include "compiler/nvptx/lane_order.hpp"
 
-#include <llvm/IR/InstIterator.h>
-
 #include <map>
 
 #include "compiler/ir/intrinsics.hpp"
@@ -40,16 +38,24 @@ Value* moveBits(IRBuilder<>& builder, Value* value, const BitMoves& moves) {
 
 }  // namespace
 
-LaneOrder chooseLaneOrder(Function& kernel, const abi::Target& target,
-                          const abi::Variant& variant) {
-  // A scan runs in the hardware's order, and a partial warp is the hardware's first lanes.
-  const bool canRenumber = callsTo(kernel, Op::ScanInt).empty() &&
-                           callsTo(kernel, Op::ScanFloat).empty() && variant.groupSize &&
-                           abi::volume(*variant.groupSize) % abi::kSimdWidth == 0;
-  const bool mayGain = target.computeCapability >= kFirstWithTensorCores &&
-                       !callsTo(kernel, Op::MatrixMultiply).empty() &&
-                       any_of(instructions(kernel), IsaPred<FPExtInst>);
-  return canRenumber && mayGain ? LaneOrder::TensorCore : LaneOrder::Plain;
+LaneOrder chooseLaneOrder(Function& kernel, const abi::Target& target) {
+  const bool gains = target.computeCapability >= kFirstWithTensorCores &&
+                     !callsTo(kernel, Op::MatrixMultiply).empty();
+  return gains ? LaneOrder::TensorCore : LaneOrder::Plain;
+}
+
+Value* hardwareLane(IRBuilder<>& builder, LaneOrder order, Value* lane) {
+  BitMoves moves;
+  for (const auto [from, to] : enumerate(kHardwareBit))
+    addMove(moves, from, order == LaneOrder::Plain ? from : to);
+  return moveBits(builder, lane, moves);
+}
+
+Value* simdLane(IRBuilder<>& builder, LaneOrder order, Value* lane) {
+  BitMoves moves;
+  for (const auto [to, from] : enumerate(kHardwareBit))
+    addMove(moves, order == LaneOrder::Plain ? to : from, to);
+  return moveBits(builder, lane, moves);
 }
 
 unsigned hardwareLane(LaneOrder order, unsigned lane) {
@@ -61,11 +67,9 @@ unsigned hardwareLane(LaneOrder order, unsigned lane) {
 
 void renumberCollectives(Function& kernel, LaneOrder order) {
   if (order == LaneOrder::Plain) return;
-  BitMoves toHardware;
-  for (const auto [from, to] : enumerate(kHardwareBit)) addMove(toHardware, from, to);
   for (CallInst* call : callsTo(kernel, Op::Shuffle)) {
     IRBuilder<> builder(call);
-    call->setArgOperand(1, moveBits(builder, call->getArgOperand(1), toHardware));
+    call->setArgOperand(1, hardwareLane(builder, order, call->getArgOperand(1)));
   }
 
   BitMoves votes;
@@ -76,11 +80,8 @@ void renumberCollectives(Function& kernel, LaneOrder order) {
 }
 
 void lowerLanes(Function& kernel, LaneOrder order) {
-  BitMoves fromHardware;
-  for (const auto [to, from] : enumerate(kHardwareBit)) addMove(fromHardware, from, to);
   lowerOp(kernel, Op::Lane, [&](IRBuilder<>& builder, CallInst&) {
-    return order == LaneOrder::Plain ? laneIndex(builder)
-                                     : moveBits(builder, threadIndex(builder), fromHardware);
+    return simdLane(builder, order, threadIndex(builder));
   });
   lowerOp(kernel, Op::SimdGroup, [](IRBuilder<>& builder, CallInst&) {
     return builder.CreateUDiv(threadIndex(builder), builder.getInt32(abi::kSimdWidth));

@@ -5,7 +5,7 @@
 // matrix go to the tensor cores as it lies.
 #pragma once
 
-#include <llvm/IR/Function.h>
+#include <llvm/IR/IRBuilder.h>
 
 #include "abi/kernel.hpp"
 
@@ -13,11 +13,14 @@ namespace ingot::compiler::nvptx {
 
 enum class LaneOrder { Plain, TensorCore };
 
-LaneOrder chooseLaneOrder(llvm::Function& kernel, const abi::Target& target,
-                          const abi::Variant& variant);
+LaneOrder chooseLaneOrder(llvm::Function& kernel, const abi::Target& target);
 
 // This only moves bits, so it maps a set of a lane's bits too.
 unsigned hardwareLane(LaneOrder order, unsigned lane);
+
+// These two build the same mapping and its inverse, of an i32's lowest five bits.
+llvm::Value* hardwareLane(llvm::IRBuilder<>& builder, LaneOrder order, llvm::Value* lane);
+llvm::Value* simdLane(llvm::IRBuilder<>& builder, LaneOrder order, llvm::Value* lane);
 
 // Makes shuffles and votes, which are about to be lowered, speak of hardware lanes.
 void renumberCollectives(llvm::Function& kernel, LaneOrder order);

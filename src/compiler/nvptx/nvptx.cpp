@@ -14,11 +14,13 @@
 #include "compiler/nvptx/entry.hpp"
 #include "compiler/nvptx/lane_order.hpp"
 #include "compiler/nvptx/pass_table.hpp"
-#include "compiler/nvptx/prefetch.hpp"
-#include "compiler/nvptx/store_granule.hpp"
+#include "compiler/nvptx/memory/prefetch.hpp"
+#include "compiler/nvptx/memory/store_granule.hpp"
 #include "compiler/nvptx/symbols.hpp"
 #include "compiler/nvptx/whole_warp_barriers.hpp"
 #include "compiler/passes/alignment.hpp"
+#include "compiler/nvptx/memory/staging.hpp"
+#include "compiler/nvptx/matrix/tile_products.hpp"
 
 namespace ingot::compiler {
 
@@ -41,7 +43,7 @@ constexpr auto kGenerations = std::to_array<Generation>({{120, "+ptx87"},
                                                          {75, "+ptx80"},
                                                          {abi::kMinComputeCapability, "+ptx80"}});
 
-Result<std::unique_ptr<TargetMachine>> makeMachine(const Triple& triple, uint32_t capability) {
+Result<std::unique_ptr<TargetMachine>> makeMachine(const Triple& triple, uint32_t capability, bool isForOneGeneration) {
   static std::once_flag initialised;
   std::call_once(initialised, [] {
     LLVMInitializeNVPTXTargetInfo();
@@ -59,7 +61,7 @@ Result<std::unique_ptr<TargetMachine>> makeMachine(const Triple& triple, uint32_
   const llvm::Target* target = TargetRegistry::lookupTarget(triple, error);
   if (target == nullptr) return fail(ErrorKind::Internal, "internal error: {}", error);
   return std::unique_ptr<TargetMachine>(target->createTargetMachine(
-      triple, fmt::format("sm_{}", generation->capability), generation->features, {}, std::nullopt,
+      triple, fmt::format("sm_{}{}", generation->capability, isForOneGeneration ? "a" : ""), generation->features, {}, std::nullopt,
       std::nullopt, CodeGenOptLevel::Aggressive));
 }
 
@@ -68,8 +70,8 @@ constexpr StringLiteral kUseTensorCores =
     "function(lcssa),copy-in-hardware-order,multiply-on-tensor-cores,lower-lanes,"
     "function(adce,early-cse,instcombine<no-verify-fixpoint>,loop-mssa(licm),adce)";
 
-void optimise(Module& module, nvptx::LaneOrder order, TargetMachine& machine) {
-  const std::vector<Pass> passes = nvptx::gpuPasses(order);
+void optimise(Module& module, nvptx::LaneOrder order, const abi::KernelUsage& usage, const abi::Target& target, TargetMachine& machine) {
+  const std::vector<Pass> passes = nvptx::gpuPasses(order, usage.staticGroupMemory);
   const auto run = [&](StringRef pipeline) { runPasses(module, pipeline, passes, &machine); };
   const bool usesTensorCores = order == nvptx::LaneOrder::TensorCore;
   run("lower-special-functions,scope-atomics");
@@ -79,7 +81,11 @@ void optimise(Module& module, nvptx::LaneOrder order, TargetMachine& machine) {
     dump(module, "matrices");
     run(kUseTensorCores);
   }
+  if (target.computeCapability >= nvptx::kFirstWithAsynchronousCopies && usage.groupMemorySlots.none())
+    run("function(loop-simplify,lcssa),pipeline-tile-loops");
   run("multiply-by-shuffles,confine-private-arrays,widen-copies,divide-over-full-range");
+  run("function(loop-simplify,lcssa),unroll-for-loads,batch-accesses,function(adce)");
+  if (target.computeCapability >= abi::kFirstToStartEarly) run("allow-early-start");
   if (hasUncertainAlignment(*module.getFunction(kKernelName)))
     run("function(load-store-vectorizer),guard-wide-accesses");
 }
@@ -88,28 +94,32 @@ void optimise(Module& module, nvptx::LaneOrder order, TargetMachine& machine) {
 
 Result<abi::Image> generatePtx(Module& module, const abi::Kernel& kernel, const abi::Target& target,
                                const abi::Variant& variant) {
-  INGOT_LET(machine, makeMachine(module.getTargetTriple(), target.computeCapability));
-
   Function& body = *module.getFunction(kKernelName);
   const uint32_t storeGranule = nvptx::storeGranule(body);
-  runPasses(module, "function(lcssa),keep-lockstep", nvptx::gpuPasses(nvptx::LaneOrder::Plain));
+  runPasses(module, "function(loop-simplify,lcssa),unroll-short-loops,function(lcssa),keep-lockstep", nvptx::gpuPasses(nvptx::LaneOrder::Plain));
   if (nvptx::structureIfDivergent(body)) INGOT_TRY(nvptx::makeBarriersWholeWarp(body));
   dump(module, "structured");
 
-  const nvptx::LaneOrder order = nvptx::chooseLaneOrder(body, target, variant);
+  const nvptx::LaneOrder order = nvptx::chooseLaneOrder(body, target);
   nvptx::Entry entry(body, kernel.maxThreadsPerGroup(), variant, order);
   nvptx::renumberCollectives(entry.function(), order);
-  INGOT_TRY(nvptx::lowerCollectives(entry.function(), entry.liveLanes(), target));
-  nvptx::prefetchForLaterGroups(entry.function(), entry.prefetchDistance());
+  INGOT_TRY(nvptx::lowerCollectives(entry.function(), entry.liveLanes(), order, target));
+  if (variant.isIndirect) {
+    entry.takeGroupsInTurn();
+  } else {
+    nvptx::prefetchForLaterGroups(entry.function(), entry.prefetchDistance());
+  }
   entry.lowerInputs();
+  const bool isForOneGeneration = nvptx::lowerTileProducts(entry.function(), target);
+  INGOT_LET(machine, makeMachine(module.getTargetTriple(), target.computeCapability, isForOneGeneration));
   INGOT_TRY(verify(module, "lowering for NVIDIA GPUs"));
 
-  optimise(module, order, *machine);
+  optimise(module, order, kernel.usage(), target, *machine);
   dump(module, "nvptx");
 
   std::string name = nvptx::nameSymbols(entry.function(), kernel.name());
   INGOT_LET(ptx, emitCode(module, *machine, CodeGenFileType::AssemblyFile));
-  return abi::Image{.code = std::move(ptx), .entry = std::move(name), .storeGranule = storeGranule};
+  return abi::Image{.code = std::move(ptx), .entry = std::move(name), .storeGranule = storeGranule, .stagingBytes = nvptx::stagingBytesOf(entry.function())};
 }
 
 }  // namespace ingot::compiler

@@ -5,15 +5,19 @@
 #include "compiler/nvptx/matrix/shuffled.hpp"
 #include "compiler/nvptx/matrix/tensor_cores.hpp"
 #include "compiler/nvptx/scalar_ops.hpp"
-#include "compiler/nvptx/wide_accesses.hpp"
-#include "compiler/nvptx/wide_copies.hpp"
+#include "compiler/nvptx/memory/wide_accesses.hpp"
+#include "compiler/nvptx/memory/wide_copies.hpp"
 #include "compiler/passes/pass_table.hpp"
+#include "compiler/nvptx/early_start.hpp"
+#include "compiler/nvptx/memory/batches.hpp"
+#include "compiler/nvptx/memory/unrolling.hpp"
+#include "compiler/nvptx/memory/staging.hpp"
 
 namespace ingot::compiler::nvptx {
 
 using namespace llvm;
 
-std::vector<Pass> gpuPasses(LaneOrder order) {
+std::vector<Pass> gpuPasses(LaneOrder order, uint32_t groupMemoryBytes) {
   std::vector<Pass> passes{
       {"keep-lockstep", kInlined, keepLockstep},
       {"lower-special-functions", kAnyForm, lowerSpecialFunctions},
@@ -21,9 +25,13 @@ std::vector<Pass> gpuPasses(LaneOrder order) {
       {"lower-lanes", kAnyForm, [order](Function& kernel) { lowerLanes(kernel, order); }},
       {"copy-in-hardware-order", kInlined | kClosedLoops, copyInHardwareOrder},
       {"multiply-on-tensor-cores", kInlined, multiplyOnTensorCores},
-      {"multiply-by-shuffles", kInlined,
-       [order](Function& kernel) { multiplyByShuffles(kernel, order); }},
+      {"multiply-by-shuffles", kInlined, multiplyByShuffles},
+      {"pipeline-tile-loops", kClosedLoops, [groupMemoryBytes](Function& kernel) { pipelineTileLoops(kernel, groupMemoryBytes); }},
       {"widen-copies", kAnyForm, widenCopies},
+      {"unroll-short-loops", kClosedLoops, unrollShortLoops},
+      {"unroll-for-loads", kClosedLoops, unrollForLoads},
+      {"batch-accesses", kAnyForm, batchAccesses},
+      {"allow-early-start", kAnyForm, allowEarlyStart},
       {"guard-wide-accesses", kAnyForm, guardWideAccesses},
       {"divide-over-full-range", kAnyForm, divideOverFullRange},
   };

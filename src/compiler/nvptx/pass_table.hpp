@@ -8,6 +8,6 @@
 namespace ingot::compiler::nvptx {
 
 // The passes that run once the kernel has its entry. The neutral ones are among them.
-std::vector<Pass> gpuPasses(LaneOrder order);
+std::vector<Pass> gpuPasses(LaneOrder order, uint32_t groupMemoryBytes = 0);
 
 }  // namespace ingot::compiler::nvptx

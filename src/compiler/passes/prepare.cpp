@@ -164,6 +164,8 @@ void settleQueries(Module& module, const abi::KernelRecipe& recipe) {
     answer(Op::HasSpecialFunctions, recipe.target.architecture == abi::Architecture::Ptx);
     answer(Op::HasVectorLanes, recipe.target.architecture == abi::Architecture::HostVector);
     answer(Op::IsValidated, recipe.validates);
+    if (recipe.validates || recipe.target.architecture != abi::Architecture::Ptx)
+      answer(Op::TileProduct, false);
     if (!recipe.validates) dropNotes(function);
   }
 }

@@ -48,6 +48,7 @@ void recordAccess(abi::KernelUsage& usage, const Value* pointer, const Access& a
     } else if (!isa<AllocaInst, GlobalVariable, ConstantData>(object) && !opOf(object) &&
                object->getType()->getPointerAddressSpace() != kGroupSpace) {
       usage.followsPointers = true;
+      usage.storesThroughPointers |= isWrite;
       // The pointer may be a bound buffer's, stored earlier and loaded again.
       if (isWrite) usage.writtenBuffers |= usage.buffers;
       for (uint32_t slot = 0; slot < abi::kBufferSlots; ++slot) {

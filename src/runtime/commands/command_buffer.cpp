@@ -73,13 +73,14 @@ void CommandBuffer::build(Segment& segment) {
   if (checked_) access.emplace();
   const BuildStep& step = *segment.step;
   segment.commands.setLabels(step.labels);
-  if (const Status built = segment.commands.prepend(step.build); !built) {
-    const auto& [kind, cause] = built.error();
-    std::string message = fmt::format("{}: {}{}", step.call, cause, step.trail);
-    if (kind != ErrorKind::InvalidArgument) return fail({kind, std::move(message)});
-    noteRefusal(message);
-    refuse({kind, std::move(message)});
-  }
+  if (const Status built = segment.commands.prepend(step.build); !built)
+    failLate(step.call.explain(built.error()));
+}
+
+void CommandBuffer::failLate(Error error) {
+  if (error.kind != ErrorKind::InvalidArgument) return fail(std::move(error));
+  noteRefusal(error.message);
+  refuse(std::move(error));
 }
 
 bool CommandBuffer::submit(size_t index, hal::Stream& stream) {
@@ -88,6 +89,7 @@ bool CommandBuffer::submit(size_t index, hal::Stream& stream) {
   if (index == 0) outcome_.scheduling.start = hostNanoseconds();
   if (segment.step && !hasFailed_) build(segment);
 
+  segment.commands.setInterest(interest_);
   const hal::CommandList& list = segment.commands.list();
   const bool hasPoints = !segment.waits.empty() || !segment.signals.empty();
   if (!hasFailed_ && (hasPoints || !list.commands.empty())) {
@@ -151,6 +153,7 @@ void CommandBuffer::collect(Segment& segment, const Result<hal::Timing>& timing)
   commands.storeSamples(status ? &*timing : nullptr);
   if (!status) fail(status.error());
   if (!timing || commands.list().commands.empty()) return;
+  if (timing->refused) failLate(commands.explain(*timing->refused));
   if (outcome_.execution.start == 0) outcome_.execution.start = timing->execution.start;
   outcome_.execution.end = timing->execution.end;
   if (trace_) trace_->add(commands.timedWork(), *timing);

@@ -31,8 +31,9 @@ class CommandBuffer {
   bool isCommitted() const { return stage() >= Stage::Committed; }
   // Null until the stage is final.
   const Outcome* outcome() const { return stage() >= Stage::Completed ? &outcome_ : nullptr; }
-  // Tells the checks that the program has looked at the stage, and found it so.
+  // Says that the program has looked at the stage, and found it so.
   void noteSeen(Stage seen) const {
+    interest_.isAwaited = true;
     if (seen >= Stage::Completed && checked_) History::learn(completion());
   }
 
@@ -93,18 +94,20 @@ class CommandBuffer {
   History::Point completion() const { return {checked_->queue.get(), position_}; }
 
   void build(Segment& segment);
+  void failLate(Error error);
   void run(Segment& segment);
   void reportFault();
   void collect(Segment& segment, const Result<hal::Timing>& timing);
 
   Recording recording_;
   std::atomic<Stage> stage_ = Stage::Recording;
+  mutable hal::Interest interest_;
   std::atomic<bool> hasFailed_ = false;
   std::atomic<bool> isReported_ = false;
   Outcome outcome_;
   std::vector<Handler> scheduledHandlers_;
   std::vector<Handler> logDeliveries_;
-  std::vector<Handler> completedHandlers_;
+  RecycledVector<Handler> completedHandlers_;
   Handler cleanUp_;
   std::string label_;
   std::unique_ptr<WorkTrace> trace_;        // Null unless its work goes into a trace.

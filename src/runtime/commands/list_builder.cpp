@@ -14,6 +14,7 @@ namespace ingot::runtime {
 namespace {
 
 constexpr size_t kInlineAlignment = 16;
+constexpr size_t kCommandsOfMostLists = 32;
 
 // Room for a kernel that touches a [[threadgroup(n)]] argument whose length is zero.
 constexpr uint32_t kGroupMemorySlack = 1024;
@@ -139,7 +140,12 @@ Status ListBuilder::chooseProgram(const Pipeline& pipeline, hal::Dispatch& dispa
     dispatch.programs[part++] = &job.program();
     if (!job.isDone()) unfinishedJobs_.insert(&job);
   };
-  device_->backend().chooseCode(dispatch.launch.grid, std::cref(take));
+  if (dispatch.indirectGroups != 0) {
+    const abi::Variant variant{.groupSize = dispatch.launch.grid.groupSize, .isIndirect = true};
+    take({.own = variant, .general = variant});
+  } else {
+    device_->backend().chooseCode(dispatch.launch.grid, std::cref(take));
+  }
   return {};
 }
 
@@ -196,6 +202,39 @@ Status ListBuilder::dispatch(const std::shared_ptr<const Pipeline>& pipeline,
     logGap(fmt::format("races in the kernels that ran on {}", device_->info().name));
 
   hal::Dispatch dispatch{.launch = {.grid = grid}};
+  return add(pipeline, table, dispatch);
+}
+
+// Checks and traces speak of the grid, and the stage-in region is the grid's by default.
+bool ListBuilder::canDispatchIndirectly(const Pipeline& pipeline) const {
+  return device_->info().readsIndirectGrids && !list_.isTimed && !checksApi() &&
+         !pipeline.recipe().validates && pipeline.info().attributes.empty();
+}
+
+Status ListBuilder::dispatch(const std::shared_ptr<const Pipeline>& pipeline,
+                             const BindingTable& table, const BufferOffset& groups,
+                             const Extent& groupSize) {
+  INGOT_TRY(pipeline->checkGroupSize(groupSize));
+  INGOT_LET(oneGroup, makeGrid({GridRequest::Unit::Groups, {1, 1, 1}, groupSize}));
+  INGOT_TRY(use(groups.buffer, false));
+  hal::Dispatch dispatch{.launch = {.grid = oneGroup},
+                         .indirectGroups = groups.buffer->address() + groups.offset,
+                         .indirectIndex = list_.indirectCount};
+  INGOT_TRY(add(pipeline, table, dispatch));
+  ++list_.indirectCount;
+  indirectCalls_.emplace_back(EncodedCall{}, groupSize);
+  return {};
+}
+
+Error ListBuilder::explain(const hal::RefusedDispatch& refused) const {
+  const auto& [call, groupSize] = indirectCalls_[refused.indirectIndex];
+  return call.explain(
+      makeGrid({GridRequest::Unit::Groups, widen(refused.groups), groupSize}).error());
+}
+
+Status ListBuilder::add(const std::shared_ptr<const Pipeline>& pipeline, const BindingTable& table,
+                        hal::Dispatch& dispatch) {
+  const abi::Grid& grid = dispatch.launch.grid;
   const auto* region = std::get_if<StageRegion>(&table.stageRegion);
   dispatch.launch.stageOrigin = region != nullptr ? region->origin : abi::Size3{};
   dispatch.launch.stageSize = region != nullptr ? region->size : grid.threads;
@@ -209,6 +248,7 @@ Status ListBuilder::dispatch(const std::shared_ptr<const Pipeline>& pipeline,
   }
   if (pipeline->usage().followsPointers) {
     list_.reachesAnyMemory = true;
+    list_.writesAnyMemory |= pipeline->usage().storesThroughPointers;
     // It may hold the address of a bound buffer whose argument it never touches.
     for (uint32_t index = 0; index < abi::kBufferSlots; ++index) {
       if (const auto& buffer = table.slot(index).buffer)
@@ -301,7 +341,7 @@ void ListBuilder::setLabels(Labels labels) {
 }
 
 Status ListBuilder::prepend(const Build& build) {
-  const std::vector<hal::Command> later = std::exchange(list_.commands, {});
+  const hal::Commands later = std::exchange(list_.commands, {});
   barrierPending_ = false;
   overlaps_.separate();
   // The new commands belong to the pass that was open when the list began.
@@ -328,7 +368,8 @@ std::optional<Excerpt> ListBuilder::excerpt() const {
   if (!list_.inlineData.empty() || isValidated()) return std::nullopt;
   Excerpt excerpt{.commands = list_.commands,
                   .unfinishedJobs = unfinishedJobs_,
-                  .reachesAnyMemory = list_.reachesAnyMemory};
+                  .reachesAnyMemory = list_.reachesAnyMemory,
+                  .writesAnyMemory = list_.writesAnyMemory};
   for (const auto& [pipeline, fault] : pipelines_) {
     if (fault || pipeline->usage().logs) return std::nullopt;
     excerpt.pipelines.emplace_back(pipeline);
@@ -356,6 +397,7 @@ bool ListBuilder::add(const Excerpt& excerpt) {
     if (!job->isDone()) unfinishedJobs_.insert(job);
   }
   list_.reachesAnyMemory |= excerpt.reachesAnyMemory;
+  list_.writesAnyMemory |= excerpt.writesAnyMemory;
   for (const hal::Command& command : excerpt.commands) append(command);
   overlaps_.separate();
   return true;
@@ -390,6 +432,7 @@ uint32_t ListBuilder::appendTimestamp() {
 
 void ListBuilder::append(const hal::Command& command) {
   if (std::exchange(barrierPending_, false)) append(hal::Barrier{});
+  if (list_.commands.size() == 1) list_.commands.reserve(kCommandsOfMostLists);
   adoptSpareStorage(list_.commands);
   list_.commands.push_back(command);
 }

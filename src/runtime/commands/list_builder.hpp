@@ -30,11 +30,23 @@ struct Excerpt {
     bool written;
   };
 
-  std::vector<hal::Command> commands;
+  hal::Commands commands;
   std::vector<Use> buffers;
   std::vector<std::weak_ptr<const Pipeline>> pipelines;
   std::set<CompileJob*> unfinishedJobs;  // They belong to those pipelines.
   bool reachesAnyMemory = false;
+  bool writesAnyMemory = false;
+};
+
+// A call that can fail long after it was encoded. The error's message starts with its name, and
+// ends with its trail of labels and debug groups.
+struct EncodedCall {
+  const char* name = "";
+  std::string trail;
+
+  Error explain(const Error& cause) const {
+    return {cause.kind, fmt::format("{}: {}{}", name, cause.message, trail)};
+  }
 };
 
 // Validates commands and builds one list that a back end runs, keeping alive all that it names.
@@ -69,6 +81,13 @@ class ListBuilder {
   // The table's stage-in region is not an indirect one.
   Status dispatch(const std::shared_ptr<const Pipeline>& pipeline, const BindingTable& table,
                   const GridRequest& request);
+  // Has the device read the numbers of groups, if canDispatchIndirectly.
+  Status dispatch(const std::shared_ptr<const Pipeline>& pipeline, const BindingTable& table,
+                  const BufferOffset& groups, const Extent& groupSize);
+  bool canDispatchIndirectly(const Pipeline& pipeline) const;
+  EncodedCall& lastIndirectCall() { return indirectCalls_.back().first; }
+  Error explain(const hal::RefusedDispatch& refused) const;
+
   Status copy(const std::shared_ptr<Buffer>& source, uint64_t sourceOffset,
               const std::shared_ptr<Buffer>& destination, uint64_t destinationOffset,
               uint64_t size);
@@ -83,6 +102,8 @@ class ListBuilder {
   void setLabels(Labels labels);
 
   void setInterruption(const Interruption* interruption) { list_.interruption = interruption; }
+
+  void setInterest(const hal::Interest& interest) { list_.interest = &interest; }
 
   void beginPass(std::shared_ptr<PassPlan> pass) {
     if (pass) passes_.push_back({list_.commands.size(), std::move(pass)});
@@ -140,6 +161,8 @@ class ListBuilder {
     uint32_t timestamp;
   };
 
+  Status add(const std::shared_ptr<const Pipeline>& pipeline, const BindingTable& table,
+             hal::Dispatch& dispatch);
   Status bindBuffers(const Pipeline& pipeline, const BindingTable& table, hal::Dispatch& dispatch);
   Status chooseProgram(const Pipeline& pipeline, hal::Dispatch& dispatch);
   Status bindFault(const std::shared_ptr<const Pipeline>& pipeline, hal::Dispatch& dispatch);
@@ -155,13 +178,16 @@ class ListBuilder {
   hal::CommandList list_;
   bool barrierPending_ = false;
   bool mayFault_ = false;
-  std::unordered_map<const hal::Memory*, UsedBuffer> buffers_;
+  std::unordered_map<const hal::Memory*, UsedBuffer, std::hash<const hal::Memory*>, std::equal_to<>,
+                     RecyclingAllocator<std::pair<const hal::Memory* const, UsedBuffer>>>
+      buffers_;
   // Each with the memory for its abi::Fault, if it reports any.
   std::map<std::shared_ptr<const Pipeline>, std::unique_ptr<hal::Memory>> pipelines_;
   std::set<CompileJob*> unfinishedJobs_;  // As they were when their dispatches were encoded.
   Overlaps overlaps_;
   Validator validator_;
   std::vector<PassStart> passes_;
+  std::vector<std::pair<EncodedCall, Extent>> indirectCalls_;  // Each with its group size.
   std::vector<Sample> samples_;
   std::vector<TimedWork> timedWork_;
   std::vector<Labels> labels_;  // The last is current.

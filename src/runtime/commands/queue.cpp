@@ -14,6 +14,9 @@ constexpr std::chrono::microseconds kWatchInterval{250};
 // Under `ingot check` a buffer's handlers wait this long, as if it had taken that much longer.
 constexpr std::chrono::milliseconds kHandlerDelay{2};
 
+// Waking another thread takes about as long as submitting this many commands.
+constexpr size_t kLongList = 12;
+
 // A kernel's frame, or a driver's compiler, may need more than a small thread has.
 bool hasStackToHelp() { return stackLeft() >= size_t{1} << 20; }
 
@@ -73,7 +76,7 @@ void Queue::restartInChild() {
   abandon(scheduled_);
   lastRetired_ = lastScheduled_;
   submittedBuffers_ = segmentsInFlight_ = 0;
-  isSubmitting_ = lacksAssurance_ = hasThread_ = isWatching_ = false;
+  isSubmitting_ = hasSubmitterTask_ = lacksAssurance_ = hasThread_ = isWatching_ = false;
   handled_ = nullptr;
   awaiter_ = {};
 }
@@ -138,12 +141,16 @@ void Queue::awaitObservation(Lock& lock, const CommandBuffer& buffer) {
 }
 
 void Queue::scheduleCommitted(Lock& lock) {
-  bool isWaiterLikely = std::exchange(waitedSinceCommit_, false) && isWatching_;
+  const bool wasWaitedFor = std::exchange(waitedSinceCommit_, false);
+  bool isWaiterLikely = wasWaitedFor && isWatching_;
   while (!enqueued_.empty() && enqueued_.front()->isCommitted()) {
     CommandBuffer& buffer = *scheduled_.emplace_back(std::move(enqueued_.front()));
     enqueued_.pop_front();
-    isWaiterLikely = isWaiterLikely && !buffer.hasDependents();
-    buffer.position_ = ++lastScheduled_;
+    if (buffer.hasDependents()) {
+      isWaiterLikely = false;
+      buffer.interest_.isAwaited = true;
+    }
+    buffer.interest_.position = buffer.position_ = ++lastScheduled_;
     buffer.placeFences(lastFenceUpdate_);
     buffer.setStage(Stage::Scheduled);
     if (buffer.scheduledHandlers_.empty()) continue;
@@ -152,6 +159,7 @@ void Queue::scheduleCommitted(Lock& lock) {
     });
     buffer.tasksUntilScheduled_ = handlers_.posted();
   }
+  if (!wasWaitedFor && leaveToSubmitter()) return;
   if (hasStackToHelp()) {
     submitReady(lock, Builds::No);
   } else {
@@ -162,6 +170,26 @@ void Queue::scheduleCommitted(Lock& lock) {
   progressed_.wakeAll();
   while (!hasThread_ && advance(lock)) {
   }
+}
+
+// A program that commits ahead of the device has more to encode, and so is not held up. The queue's
+// own thread cannot take this on, since it may be waiting for the device.
+bool Queue::leaveToSubmitter() {
+  if (!device_.info().submitsSlowly || !hasThread_) return false;
+  if (hasSubmitterTask_) return true;
+  if (!canSubmit(Builds::No)) return false;
+  CommandBuffer& next = *scheduled_[submittedBuffers_];
+  const Segment& segment = next.recording_.segments()[next.submittedSegments_];
+  if (segmentsInFlight_ == 0 && segment.commands.list().commands.size() < kLongList) return false;
+  const Status posted = submitter_.post([self = shared_from_this()] {
+    Lock lock(self->mutex_);
+    self->submitReady(lock, Builds::No);
+    self->hasSubmitterTask_ = false;
+    self->workArrived_.wakeAll();
+    self->progressed_.wakeAll();
+  });
+  hasSubmitterTask_ = posted.has_value();
+  return hasSubmitterTask_;
 }
 
 bool Queue::canSubmit(Builds builds) const {
@@ -190,6 +218,7 @@ void Queue::submitReady(Lock& lock, Builds builds) {
     takesFollowers_ = takesFollowers;
     ++segmentsInFlight_;
     if (++buffer.submittedSegments_ == segments.size()) ++submittedBuffers_;
+    if (hasSubmitterTask_ && segmentsInFlight_ == 1) workArrived_.wakeAll();
   }
 }
 
@@ -314,6 +343,7 @@ void Queue::waitUntilRetired(const CommandBuffer& buffer) {
   const trace::Scope scope("wait until completed");
   Lock lock(mutex_);
   waitedSinceCommit_ = true;
+  buffer.interest_.isAwaited = true;
   const bool isRetiring = awaiter_ == std::this_thread::get_id();
   helpUntil(lock, [&] {
     return buffer.outcome() != nullptr && (buffer.position_ <= lastRetired_ || isRetiring);

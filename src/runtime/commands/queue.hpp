@@ -7,7 +7,7 @@
 //
 // | Step   | Thread |
 // |--------|--------|
-// | Submit | The one that commits, or that promises the last wait; otherwise as below |
+// | Submit | The one that commits or promises the last wait, or the submitter; otherwise as below |
 // | Await  | The queue's own, or one that waits anyway, which saves two wake-ups |
 // | Retire | That thread if the buffer has no handlers, and else the handlers' own |
 //
@@ -70,6 +70,7 @@ class Queue : public std::enable_shared_from_this<Queue> {
 
   void awaitObservation(Lock& lock, const CommandBuffer& buffer);
   void scheduleCommitted(Lock& lock);
+  bool leaveToSubmitter();
   bool canSubmit(Builds builds) const;
   void submitReady(Lock& lock, Builds builds);
   bool awaitsAssurance(const Segment& segment);
@@ -92,6 +93,7 @@ class Queue : public std::enable_shared_from_this<Queue> {
   QueueTrace trace_;
   std::shared_ptr<QueueOrder> order_;  // Null unless its work is observed.
   SerialExecutor handlers_{"ingot-handlers"};
+  SerialExecutor submitter_{"ingot-submit"};
 
   Mutex mutex_;
   Condition workArrived_;  // The queue's thread sleeps on this one, and waiters on the next.
@@ -105,6 +107,7 @@ class Queue : public std::enable_shared_from_this<Queue> {
   size_t submittedBuffers_ = 0;  // The first of scheduled_, whose every segment is submitted.
   size_t segmentsInFlight_ = 0;  // They are submitted, and not yet awaited.
   bool isSubmitting_ = false;
+  bool hasSubmitterTask_ = false;
   bool lacksAssurance_ = false;  // The next segment has a wait that is being observed.
   bool takesFollowers_ = true;   // The last segment in flight lets others be submitted behind it.
   std::thread::id awaiter_;      // The thread that is awaiting a segment or retiring a buffer.

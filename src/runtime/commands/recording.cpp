@@ -42,6 +42,12 @@ Status Recording::dispatch(const std::shared_ptr<const Pipeline>& pipeline, Bind
 
 Status Recording::dispatch(const std::shared_ptr<const Pipeline>& pipeline, BindingTable& table,
                            IndirectGrid grid) {
+  INGOT_TRY(commands().checkPipeline(pipeline.get()));
+  if (grid.unit == GridRequest::Unit::Groups && grid.groupSize &&
+      commands().canDispatchIndirectly(*pipeline)) {
+    INGOT_TRY(checkIndirect(grid.arguments, sizeof(abi::Size3)));
+    return commands().dispatch(pipeline, table, grid.arguments, *grid.groupSize);
+  }
   INGOT_LET(arguments, fetch(grid.arguments, sizeof(abi::Size3) * (grid.groupSize ? 1 : 2)));
   grid.arguments = std::move(arguments);
   return deferDispatch(pipeline, table, [grid = std::move(grid)] { return readGrid(grid); });
@@ -154,7 +160,7 @@ Status Recording::resolve(std::shared_ptr<const Counters> counters, uint64_t fir
   return {};
 }
 
-Result<BufferOffset> Recording::fetch(BufferOffset arguments, uint64_t size) {
+Status Recording::checkIndirect(const BufferOffset& arguments, uint64_t size) const {
   INGOT_TRY(arguments.buffer->checkDevice(device_));
   INGOT_TRY(arguments.buffer->checkRange(arguments.offset, size));
   if (arguments.offset % sizeof(uint32_t) != 0) {
@@ -162,6 +168,11 @@ Result<BufferOffset> Recording::fetch(BufferOffset arguments, uint64_t size) {
                 "the indirect arguments are at offset {} of {}, which is no multiple of 4",
                 arguments.offset, arguments.buffer->describe());
   }
+  return {};
+}
+
+Result<BufferOffset> Recording::fetch(BufferOffset arguments, uint64_t size) {
+  INGOT_TRY(checkIndirect(arguments, size));
   if (arguments.buffer->allocationSize() <= kMaxReadInPlace) return arguments;
   INGOT_LET(copy, Buffer::allocate(device_, size));
   commands().barrier();

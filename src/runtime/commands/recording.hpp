@@ -17,10 +17,7 @@ namespace ingot::runtime {
 // Adds commands that depend on what the earlier ones wrote to memory. The host takes this step.
 struct BuildStep {
   ListBuilder::Build build;
-  // An error's message starts with the name of the call that was encoded, and ends with its trail
-  // of labels and debug groups.
-  const char* call = "";
-  std::string trail;
+  EncodedCall call;
   Labels labels;
 };
 
@@ -116,6 +113,7 @@ class Recording {
     segments_.push_back({newList(), std::move(step)});
   }
   ListBuilder newList() const;
+  Status checkIndirect(const BufferOffset& arguments, uint64_t size) const;
   Status deferDispatch(const std::shared_ptr<const Pipeline>& pipeline, BindingTable& table,
                        std::function<Result<GridRequest>()> readGrid);
 
@@ -123,7 +121,7 @@ class Recording {
   bool isTimed_;
   std::shared_ptr<const Log> log_;
   std::shared_ptr<PassPlan> pass_;  // Null between passes, and unless it is under `ingot check`.
-  std::vector<Segment> segments_;
+  RecycledVector<Segment> segments_;
   size_t passStart_ = 0;  // The segment in which the current pass began.
   std::vector<std::shared_ptr<Fence>> passUpdates_;
   std::shared_ptr<void> lifetime_;

@@ -10,7 +10,7 @@ constexpr size_t kMaxSpareBytes = 160 << 20;
 
 struct Spare {
   Mutex mutex;
-  std::vector<hal::Command> storage;
+  hal::Commands storage;
 };
 
 // Never destroyed, as queues may be retiring lists at exit.
@@ -21,9 +21,9 @@ Spare& spare() {
 
 }  // namespace
 
-void adoptSpareStorage(std::vector<hal::Command>& commands) {
+void adoptSpareStorage(hal::Commands& commands) {
   if (commands.size() != kLongList) return;
-  std::vector<hal::Command> storage;
+  hal::Commands storage;
   {
     const std::scoped_lock lock(spare().mutex);
     storage.swap(spare().storage);
@@ -33,7 +33,7 @@ void adoptSpareStorage(std::vector<hal::Command>& commands) {
   commands.swap(storage);
 }
 
-void offerSpareStorage(std::vector<hal::Command> commands) {
+void offerSpareStorage(hal::Commands commands) {
   // Storage that a much longer list left is let go.
   const bool fitsItsUse = commands.size() > kLongList && commands.size() >= commands.capacity() / 4;
   if (!fitsItsUse || commands.capacity() * sizeof(hal::Command) > kMaxSpareBytes) return;

@@ -7,8 +7,8 @@
 namespace ingot::runtime {
 
 // Call this before adding a command.
-void adoptSpareStorage(std::vector<hal::Command>& commands);
+void adoptSpareStorage(hal::Commands& commands);
 
-void offerSpareStorage(std::vector<hal::Command> commands);
+void offerSpareStorage(hal::Commands commands);
 
 }  // namespace ingot::runtime

@@ -52,11 +52,12 @@ enum class EventType : int32_t { Begin = 1, End = 2, Instant = 3, Counter = 4 };
 
 enum class Annotation : uint32_t { Bool = 2, Uint = 3, Int = 4, Double = 5, String = 6, Name = 10 };
 
-// Stored traces are read by these: the descriptions of tracks, and the category of a dispatch.
+// Stored traces are read by these: the descriptions of tracks, and the categories of work.
 inline constexpr std::string_view kGlobalTrack = "NVTX ranges";
 inline constexpr std::string_view kDomainTrack = "An NVTX domain";
 inline constexpr std::string_view kQueueTrack = "A command queue";
 inline constexpr std::string_view kResourceTrack = "NVTX resource names";
 inline constexpr std::string_view kKernelCategory = "kernel";
+inline constexpr std::string_view kTransferCategory = "transfer";
 
 }  // namespace ingot::trace::perfetto

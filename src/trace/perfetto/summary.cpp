@@ -8,6 +8,7 @@
 #include <optional>
 #include <protozero/pbf_message.hpp>
 #include <unordered_map>
+#include <array>
 
 #include "trace/perfetto/schema.hpp"
 
@@ -23,6 +24,10 @@ constexpr auto kBytes = protozero::pbf_wire_type::length_delimited;
 
 constexpr size_t kChunkBytes = 1 << 20;
 constexpr size_t kMaxPacketBytes = 64 << 20;
+
+// The runtime's ranges that start with these are never inside one another.
+constexpr auto kVerbsOfCompiling =
+    std::to_array<std::string_view>({"compile", "translate", "build", "generate", "load"});
 
 // How often each duration occurs. That is exact, and small: many durations need much time.
 using Durations = std::unordered_map<uint64_t, uint64_t>;
@@ -51,6 +56,19 @@ void addRows(std::vector<Statistics>& rows, const std::string& domain, const ByN
   }
 }
 
+Totals totalsOf(const Summary& summary) {
+  Totals totals;
+  for (const Statistics& row : summary.kernels) totals.kernels += row.total;
+  for (const Statistics& row : summary.transfers) totals.transfers += row.total;
+  for (const Statistics& row : summary.ranges) {
+    if (row.domain != "ingot") continue;
+    const std::string_view verb = std::string_view(row.name).substr(0, row.name.find(' '));
+    if (verb == "commit") totals.commits += row.total;
+    if (std::ranges::count(kVerbsOfCompiling, verb) != 0) totals.compiling += row.total;
+  }
+  return totals;
+}
+
 class Summarizer {
  public:
   void addPacket(pbf_message<Packet> packet) {
@@ -71,7 +89,10 @@ class Summarizer {
     Summary summary;
     for (const auto& [domain, names] : ranges_) addRows(summary.ranges, domain, names);
     addRows(summary.kernels, "", kernels_);
-    for (auto* rows : {&summary.ranges, &summary.kernels})
+    addRows(summary.transfers, "", transfers_);
+    summary.totals = totalsOf(summary);
+    summary.totals.idle = idle_;
+    for (auto* rows : {&summary.ranges, &summary.kernels, &summary.transfers})
       std::ranges::sort(*rows, [](const Statistics& a, const Statistics& b) {
         return std::tie(b.total, a.domain, a.name) < std::tie(a.total, b.domain, b.name);
       });
@@ -88,6 +109,7 @@ class Summarizer {
     bool isQueue = false;
     ByName* ranges = nullptr;
     std::vector<Open> open;
+    std::optional<uint64_t> idleSince;
   };
 
   static std::string_view textOf(protozero::data_view view) { return {view.data(), view.size()}; }
@@ -131,14 +153,20 @@ class Summarizer {
     if (found == tracks_.end()) return;
     Track& track = found->second;
     if (type == static_cast<int32_t>(EventType::Begin)) {
-      ByName* rows = !track.isQueue                ? track.ranges
-                     : category == kKernelCategory ? &kernels_
-                                                   : nullptr;
+      ByName* rows = !track.isQueue                  ? track.ranges
+                     : category == kKernelCategory   ? &kernels_
+                     : category == kTransferCategory ? &transfers_
+                                                     : nullptr;
+      if (rows == nullptr && track.idleSince) idle_ += time - std::min(*track.idleSince, time);
       track.open.push_back({time, rows != nullptr ? &rowOf(*rows, name) : nullptr});
     } else if (type == static_cast<int32_t>(EventType::End) && !track.open.empty()) {
       const auto [start, durations] = track.open.back();
       track.open.pop_back();
-      if (durations != nullptr) ++(*durations)[time - std::min(start, time)];
+      if (durations != nullptr) {
+        ++(*durations)[time - std::min(start, time)];
+      } else {
+        track.idleSince = time;
+      }
     }
   }
 
@@ -150,6 +178,8 @@ class Summarizer {
   std::unordered_map<uint64_t, Track> tracks_;
   std::map<std::string, ByName> ranges_;
   ByName kernels_;
+  ByName transfers_;
+  uint64_t idle_ = 0;
 };
 
 // Returns the number of bytes in the whole packets at the start.

@@ -63,6 +63,23 @@ class matmul2d {
     }
   }
 
+  // Leaves the whole product to the target, and returns false if that has no better way.
+  template <class Left, class Right, class Sum>
+  static bool __add_as_one(const Left& left, const Right& right, int depth, Sum* sums) {
+    using Element = typename Left::value_type;
+    if constexpr (__ingot::is_narrow_in_device<Left> && __ingot::is_narrow_in_device<Right> &&
+                  __is_same(Element, typename Right::value_type) &&
+                  !__is_same(Scope, metal::execution_thread)) {
+      constexpr int flags = !__is_same(Element, half) + 2 * __transposes_left + 4 * __transposes_right;
+      return __ingot::op::tile_product(
+          __m, __n, __tile::groups_down * __tile::groups_across, __tile::groups_across, flags,
+          left.__view().data, left.get_stride(1), left.get_extent(__transposes_left ? 0 : 1),
+          right.__view().data, right.get_stride(1), right.get_extent(__transposes_right ? 1 : 0), depth, sums);
+    } else {
+      return false;
+    }
+  }
+
   template <int Kept, class Element, class Index>
   static auto __reduction() {
     static_assert(__is_one_simdgroup, "a reduction needs the scope execution_simdgroup");
@@ -95,7 +112,7 @@ class matmul2d {
     __ingot::compute_into<__ingot::cooperative_tile<Element, int, __tile>, accumulates, Left, Right>(
         destination, [&](auto* sums) {
           if constexpr (__ingot::is_tensor<Left> && __ingot::is_tensor<Right>) {
-            __ingot::add_products(__tile(), a, b, depth, sums);
+            if (!__add_as_one(left, right, depth, sums)) __ingot::add_products(__tile(), a, b, depth, sums);
           } else {
             __INGOT_UNROLLED for (int k = 0; k < __k; k += __ingot::fragment_size)
               __ingot::add_fragment_products<__tile>(a, b, k, depth, sums);

@@ -42,6 +42,11 @@ constexpr constant bool is_supported_product =
                (__is_floating_point(Result) && sizeof(Left) <= 2 && sizeof(Right) <= 2 &&
                 (__is_same(Result, Left) || __is_same(Result, Right))));
 
+template <class Tensor>
+constexpr constant bool is_narrow_in_device =
+    __is_floating_point(typename Tensor::value_type) && sizeof(typename Tensor::value_type) == 2 &&
+    __is_same(decltype(bytes_at(typename Tensor::data_handle_type())), device uchar*);
+
 constexpr int smaller(int a, int b) { return a < b ? a : b; }
 
 // Calls `add` with the thread's sums, which have the layout of Result. Sums of 16-bit numbers are

@@ -50,6 +50,32 @@ TEST(IndirectDispatch, KeepsItsPlaceAndTheBytesSetBeforeIt) {
   EXPECT_THAT(wordsOf(out), ElementsAre(31223));
 }
 
+TEST(IndirectDispatch, RunsMoreGroupsThanFitTheDeviceWithBarriersAndEarlyReturns) {
+  SKIP_UNDER_CHECK("its threads return before a barrier");
+  MTL::ComputePipelineState* pipeline = makePipeline(R"(
+    kernel void k(device uint* out, uint3 at [[threadgroup_position_in_grid]],
+                  uint3 count [[threadgroups_per_grid]], uint t [[thread_index_in_threadgroup]]) {
+      threadgroup uint values[96];
+      const uint group = (at.z * count.y + at.y) * count.x + at.x;
+      const uint live = 1 + group % 96;
+      if (t >= live) return;
+      values[t] = simd_sum(group);
+      threadgroup_barrier(mem_flags::mem_threadgroup);
+      if (t == 0) out[group] += values[live - 1];
+    })",
+                                                     "k");
+  const std::vector<uint32_t> grid{37, 29, 11};
+  std::vector<uint32_t> expected(size_t{grid[0]} * grid[1] * grid[2]);
+  MTL::Buffer* out = makeBuffer(expected);
+  ASSERT_TRUE(compute([&](Encoder* encoder) {
+    encoder->setComputePipelineState(pipeline);
+    encoder->setBuffer(out, 0, 0);
+    encoder->dispatchThreadgroups(makeBuffer(grid), 0, {96, 1, 1});
+  }));
+  for (size_t group = 0; group < expected.size(); ++group) expected[group] = group * (1 + group % 32);
+  EXPECT_EQ(read<uint32_t>(out), expected);
+}
+
 TEST(IndirectDispatch, NamesTheCallThatFailsWhenItsTurnComes) {
   expectFindings({"api-misuse"});
   MTL::Buffer* grid = words({UINT32_MAX, 1, 1, 1});

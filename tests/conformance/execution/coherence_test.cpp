@@ -226,5 +226,64 @@ TEST(Coherence, ARepeatedCommandBufferSeesItsOwnBytesAndBindings) {
     EXPECT_THAT(read<uint8_t>(buffers[which]), testing::Each(expected[which]));
 }
 
+TEST(Coherence, EveryWayToLearnOfAnEndShowsItsWrites) {
+  SKIP_UNDER_CHECK("the host reads a byte of a buffer that later work writes");
+  using Learn = std::function<void(MTL::CommandBuffer*, MTL::CommandBuffer*)>;
+  const std::array<Learn, 3> ways{
+      [](auto* own, auto*) { own->waitUntilCompleted(); },
+      [](auto*, auto* empty) { empty->waitUntilCompleted(); },
+      [](auto* own, auto*) {
+        while (own->status() != MTL::CommandBufferStatusCompleted) std::this_thread::yield();
+      }};
+  for (const Learn& learn : ways) {
+    MTL::Buffer* buffer = zeros(4 << 20);
+    const std::span bytes = bytesOf(buffer);
+    std::vector<MTL::CommandBuffer*> all;
+    for (uint32_t i = 0; i < 8; ++i) {
+      all.push_back(i == 4 ? queue()->commandBuffer()
+                           : add(buffer, {i, 4096, i + 1, kLongDelay / 8}));
+      all.back()->commit();
+    }
+    learn(all[3], all[4]);
+    EXPECT_THAT(bytes.first(4), ElementsAre(1, 2, 3, 4));
+    all.back()->waitUntilCompleted();
+    EXPECT_THAT(bytes.first(8), ElementsAre(1, 2, 3, 4, 0, 6, 7, 8));
+  }
+}
+
+TEST(Coherence, AnyPageOfALargeBufferThatWasLeftAloneMayBeWritten) {
+  MTL::Buffer* buffer = zeros(24 << 20);
+  const std::span bytes = bytesOf(buffer);
+  std::vector<uint8_t> expected(bytes.size());
+  for (const size_t at : {0, 5 << 20, 5 << 20, (24 << 20) - 1}) {
+    for (int idle = 0; idle < 2; ++idle) ASSERT_TRUE(seenByDevice(buffer) == expected);
+    bytes[at] = ++expected[at];
+  }
+  EXPECT_TRUE(seenByDevice(buffer) == expected);
+}
+
+TEST(Coherence, APointerReachesAnyOfManyBuffers) {
+  std::vector<MTL::Buffer*> buffers;
+  for (size_t i = 0; i < 300; ++i) {
+    buffers.push_back(zeros(i % 100 == 7 ? 3 << 20 : 100 + i * 200));
+    bytesOf(buffers.back());
+  }
+  for (uint8_t round = 1; round <= 6; ++round) {
+    MTL::Buffer* from = buffers[round * 41];
+    MTL::Buffer* to = buffers[round * 25 + 7];
+    std::ranges::fill(bytesOf(from), round);
+    const size_t size = std::min(from->length(), to->length());
+    ASSERT_TRUE(compute([&](MTL::ComputeCommandEncoder* encoder) {
+      const std::array pointers{from->gpuAddress(), to->gpuAddress() + to->length() - size};
+      encoder->setComputePipelineState(portablePipeline("copy"));
+      encoder->setBytes(&pointers, sizeof pointers, 0);
+      encoder->useResource(from, MTL::ResourceUsageRead);
+      encoder->useResource(to, MTL::ResourceUsageWrite);
+      encoder->dispatchThreads({size, 1, 1}, {256, 1, 1});
+    }));
+    EXPECT_TRUE(holdsOnly(bytesOf(to).last(size), round));
+  }
+}
+
 }  // namespace
 }  // namespace ingot::test

@@ -1,6 +1,8 @@
 // simdgroup_matrix.
 #include "harness.hpp"
 
+#include <bit>
+
 namespace ingot::test {
 namespace {
 
@@ -130,6 +132,74 @@ TEST(SimdMatrix, SimdGroupsMultiplyTilesOfHalvesFromGroupMemory) {
     })",
                   "k", groups(1, 128), a, b, c));
   EXPECT_EQ(c, expected);
+}
+
+constexpr std::string_view kProduct = R"(
+  kernel void k(device const float* a, device const float* b, device float* c) {
+    simdgroup_float8x8 left, right;
+    simdgroup_load(left, a);
+    simdgroup_load(right, b);
+    simdgroup_store(left * right, c);
+  })";
+
+TEST(SimdMatrix, TheIdentityKeepsEveryBit) {
+  Matrix identity(64);
+  Matrix values(64);
+  for (uint32_t i = 0; i < 64; ++i) {
+    identity[i] = i % 9 == 0 ? 1 : 0;
+    values[i] = std::bit_cast<float>(0x2000'0000 + (i * 0x9e37'79b1 >> 2) + (i << 31));
+  }
+  values[5] = std::numeric_limits<float>::max();
+  Matrix out(64);
+  ASSERT_TRUE(run(kProduct, "k", groups(1, 32), identity, values, out));
+  EXPECT_EQ(out, values);
+  ASSERT_TRUE(run(kProduct, "k", groups(1, 32), values, identity, out));
+  EXPECT_EQ(out, values);
+}
+
+TEST(SimdMatrix, InfinitiesAndNansSpreadAsInScalarProducts) {
+  constexpr float kInfinity = std::numeric_limits<float>::infinity();
+  Matrix left(64, 1);
+  left[0] = kInfinity;
+  left[8] = -kInfinity;
+  left[16] = std::numeric_limits<float>::quiet_NaN();
+  const Matrix right(64, 2);
+  Matrix out(64);
+  ASSERT_TRUE(run(kProduct, "k", groups(1, 32), left, right, out, MTL::MathModeSafe));
+  EXPECT_THAT((Matrix{out[3], out[11], out[19], out[27]}),
+              ElementsAre(kInfinity, -kInfinity, testing::IsNan(), 16));
+}
+
+TEST(SimdMatrix, SharesAKernelWithScansAndPartialSimdGroups) {
+  const Matrix in = pattern(64, 2);
+  for (const auto [count, groupSize] : {std::pair(64U, 64U), {45U, 45U}, {107U, 64U}}) {
+    Matrix square(size_t{2} * 64);
+    std::vector<uint32_t> scans(size_t{2} * count);
+    ASSERT_TRUE(run(R"(
+      kernel void k(device const float* in, device float* square, device uint2* scans,
+                    uint t [[thread_position_in_grid]], uint group [[threadgroup_position_in_grid]],
+                    uint simdgroup [[simdgroup_index_in_threadgroup]]) {
+        if (simdgroup == 0) {
+          simdgroup_float8x8 m;
+          simdgroup_load(m, in);
+          simdgroup_store(m * m, square + 64 * group);
+        }
+        uint2 sums(simd_prefix_exclusive_sum(t), 0);
+        if (t % 3 == 0) sums.y = simd_prefix_exclusive_sum(t);
+        scans[t] = sums;
+      })",
+                    "k", threads(count, groupSize), in, square, scans));
+    square.resize(64);
+    EXPECT_EQ(square, multiplyAdd(in, in, Matrix(64), 8));
+    std::vector<uint32_t> expected(scans.size());
+    for (size_t t = 0; t < count; ++t) {
+      for (size_t before = t - t % 32; before < t; ++before) {
+        expected[2 * t] += before;
+        if (t % 3 == 0 && before % 3 == 0) expected[2 * t + 1] += before;
+      }
+    }
+    EXPECT_EQ(scans, expected) << count << " threads";
+  }
 }
 
 }  // namespace

@@ -22,11 +22,14 @@ Status CommandEncoder::checkOpen() const {
   return {};
 }
 
+runtime::EncodedCall CommandEncoder::describeCall(const char* call) const {
+  return {call, trail.describe("encoder", label) + commands->describeTrail()};
+}
+
 void CommandEncoder::nameDeferredStep(const char* call) {
   const std::span segments = commands->core->recording().segments();
   runtime::BuildStep& step = *segments.back().step;
-  step.call = call;
-  step.trail = trail.describe("encoder", label) + commands->describeTrail();
+  step.call = describeCall(call);
   if (trace::isOn()) step.labels = currentLabels();
 }
 

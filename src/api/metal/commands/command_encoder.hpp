@@ -23,9 +23,14 @@ class CommandEncoder : public Implements<MTL::CommandEncoder, DeviceObject> {
     if (status) {
       runtime::Recording& recording = commands->core->recording();
       const size_t segments = recording.segments().size();
+      const uint32_t indirectCount = recording.commands().list().indirectCount;
       if (trace::isOn()) beginSpan();
       status = step(recording);
-      if (recording.segments().size() != segments) nameDeferredStep(call);
+      if (recording.segments().size() != segments) {
+        nameDeferredStep(call);
+      } else if (recording.commands().list().indirectCount != indirectCount) {
+        recording.commands().lastIndirectCall() = describeCall(call);
+      }
     }
     if (!status) commands->reject(call, status.error(), trail.describe("encoder", label));
   }
@@ -87,6 +92,7 @@ class CommandEncoder : public Implements<MTL::CommandEncoder, DeviceObject> {
  private:
   virtual void didEnd() {}
   Status checkOpen() const;
+  runtime::EncodedCall describeCall(const char* call) const;
   void nameDeferredStep(const char* call);
 
   // Not before the first command, since a program labels an encoder after it has made it.

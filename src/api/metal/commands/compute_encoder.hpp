@@ -41,6 +41,9 @@ class ComputeEncoder : public CommandEncoder {
   }
 
   struct State {
+    static void* operator new(size_t bytes) { return takeStorage(bytes); }
+    static void operator delete(void* storage) { returnStorage(storage, sizeof(State)); }
+
     std::shared_ptr<const runtime::Pipeline> pipeline;
     runtime::BindingTable table;
   };

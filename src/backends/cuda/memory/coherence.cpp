@@ -1,10 +1,8 @@
 #include "backends/cuda/memory/coherence.hpp"
 
 #include <algorithm>
-#include <atomic>
+#include <cstring>
 
-#include "backends/cuda/memory/pins.hpp"
-#include "backends/cuda/memory/write_tracker.hpp"
 #include "backends/cuda/waiting.hpp"
 
 namespace ingot::cuda {
@@ -13,39 +11,44 @@ namespace {
 
 constexpr uint64_t kMiB = uint64_t{1} << 20;
 
-// Looking at one file descriptor takes about as long as comparing this much.
-constexpr uint64_t kBytesComparedPerDescriptor = 32 << 10;
-
 constexpr std::string_view kUploading = "read a shared buffer";
 constexpr std::string_view kWritingBack = "write back a shared buffer";
 
+enum class Uses { All, Written };
+
 }  // namespace
 
-class Coherence::Buffer final : public hal::Memory {
+class Coherence::Buffer final : public hal::Memory, public SharedBuffer {
  public:
   Buffer(Coherence& owner, Block device, uint64_t size)
-      : owner(owner), device(std::move(device)), size(size) {}
-  ~Buffer() override { owner.retire(*this); }
+      : SharedBuffer{.device = std::move(device), .size = size}, owner_(owner) {}
+  ~Buffer() override { owner_.retire(*this); }
 
   uint64_t address() const override { return device.address(); }
-  Result<void*> contents() override { return owner.contentsOf(*this); }
+  Result<void*> contents() override { return owner_.contentsOf(*this); }
 
   void noteModified(uint64_t offset, uint64_t length) override {
-    const Lock lock(owner.mutex_);
-    if (mirror) mirror->noteModified(offset, length);
+    const Lock lock(owner_.mutex_);
+    if (mirror) owner_.changes_.noteModified(*this, offset, length);
   }
 
-  Copies copies() const { return {device.address(), twin.address(), *mirror}; }
+  // Adds the mirrored buffers that the list names.
+  static void collect(const hal::CommandList& list, Uses uses, std::vector<SharedBuffer*>& buffers) {
+    for (const hal::MemoryUse& use : list.memory) {
+      if (use.memory->isBorrowed() || (uses == Uses::Written && !use.written)) continue;
+      auto* buffer = static_cast<Buffer*>(use.memory);
+      if (buffer->mirror) buffers.push_back(buffer);
+    }
+  }
 
-  Coherence& owner;
-  Block device;
-  uint64_t size;
-  std::atomic<void*> host = nullptr;
+  static std::vector<SharedBuffer*> mirroredIn(const hal::CommandList& list, Uses uses) {
+    std::vector<SharedBuffer*> buffers;
+    collect(list, uses, buffers);
+    return buffers;
+  }
 
-  // The owner's mutex guards these. The twin and the mirror are set once.
-  Block twin;
-  std::unique_ptr<Mirror> mirror;
-  size_t aliases = 0;  // The number of other buffers that share its host memory.
+ private:
+  Coherence& owner_;
 };
 
 Result<std::unique_ptr<Coherence>> Coherence::create(const Context& context) {
@@ -70,6 +73,11 @@ Coherence::Coherence(const Context& context, StreamHandle stream, EventHandle pu
   hostPool_ =
       makeReapedPool(context, std::move(slabs),
                      {.alignment = pageSize(), .slabBytes = 8 * kMiB, .idleBytes = 256 * kMiB});
+  slabs = std::make_unique<HostSlabs>(context, stream_.get());
+  mailboxSlabs_ = slabs.get();
+  mailboxPool_ = makeReapedPool(
+      context, std::move(slabs),
+      {.alignment = kMergeAlignment, .slabBytes = pageSize(), .idleBytes = kMiB});
 }
 
 Transfers Coherence::startTransfers(uint32_t granule) {
@@ -95,55 +103,97 @@ Result<std::unique_ptr<hal::Memory>> Coherence::allocate(uint64_t size) { return
 Result<std::unique_ptr<hal::Memory>> Coherence::wrap(void* host, uint64_t size) {
   INGOT_LET(buffer, makeBuffer(size));
   if (size == 0) return std::move(buffer);
-  INGOT_LET(twin, allocateZeros(mergeSize(size)));
   auto mirror = std::make_unique<Mirror>(std::span(static_cast<std::byte*>(host), size));
 
   const Lock lock(mutex_);
-  buffer->twin = std::move(twin);
-  buffer->mirror = std::move(mirror);
-  buffer->host = host;
-  countAliasesOf(*buffer, 1);
-  mirrored_.insert(buffer.get());
-  INGOT_TRY(uploadChanges({buffer.get()}));
+  countAliasesOf(*buffer, *mirror, 1);
+  addMirror(*buffer, std::move(mirror));
+  INGOT_TRY(uploadChanges({{buffer.get()}}));
   return std::move(buffer);
 }
 
-// Kernels may be writing the buffer. Whatever the copy misses differs from the twin, and so their
+Result<Coherence::Mailbox> Coherence::allocateMailbox(uint64_t size) {
+  INGOT_LET(block, mailboxPool_->allocate(size));
+  const HostSlabs::PinnedView view = mailboxSlabs_->pinnedViewOf(block.address());
+  std::memset(view.host, 0, size);
+  return Mailbox{std::move(block), view.host, view.device};
+}
+
+void Coherence::addMirror(SharedBuffer& buffer, std::unique_ptr<Mirror> mirror) {
+  buffer.mirror = std::move(mirror);
+  mirrored_.insert(&buffer);
+  if (buffer.twin == 0 && buffer.mirror->isWritable()) twinless_.insert(&buffer);
+  changes_.add(buffer);
+  buffer.host = buffer.mirror->bytes().data();
+}
+
+// A twin is in the host's memory if the device has no room, so that any buffer which fits can be used.
+Status Coherence::addTwin(SharedBuffer& buffer) {
+  if (buffer.twin != 0) return {};
+  const uint64_t size = mergeSize(buffer.size);
+  Result<Block> block = devicePool_->allocate(size);
+  CUdeviceptr twin = block ? block->address() : 0;
+  const bool isOnHost = !block;
+  if (isOnHost) {
+    INGOT_LET(pages, hostPool_->allocate(size));
+    twin = hostSlabs_->pinnedViewOf(pages.address()).device;
+    if (twin == 0) return tl::unexpected(block.error());
+    block = std::move(pages);
+  }
+  INGOT_TRY(check(driver().cuMemcpyDtoDAsync(twin, buffer.device.address(), size, stream_.get()),
+                  kUploading));
+  ++version_;
+  buffer.twinBlock = std::move(*block);
+  buffer.twin = twin;
+  buffer.isTwinOnHost = isOnHost;
+  if (!isOnHost) twinBytes_ += size;
+  twinless_.erase(&buffer);
+  wholeWriteBack_.reset();
+  return {};
+}
+
+Status Coherence::addTwins(const hal::CommandList& list) {
+  for (SharedBuffer* buffer : Buffer::mirroredIn(list, Uses::Written)) INGOT_TRY(addTwin(*buffer));
+  while (list.writesAnyMemory && !twinless_.empty()) INGOT_TRY(addTwin(**twinless_.begin()));
+  return {};
+}
+
+// If kernels are writing the buffer, whatever the copy misses differs from the twin, and so their
 // write-back finds it.
-Result<void*> Coherence::contentsOf(Buffer& buffer) {
+Result<void*> Coherence::contentsOf(SharedBuffer& buffer) {
   if (void* host = buffer.host) return host;
   INGOT_TRY(checkNotForked());
   const ContextScope scope(context_);
   const uint64_t size = mergeSize(buffer.size);
-  INGOT_LET(twin, devicePool_->allocate(size));
   INGOT_LET(pages, hostPool_->allocate(size));
   const HostSlabs::PinnedView view = hostSlabs_->pinnedViewOf(pages.address());
+  SlabWatch& slab = hostSlabs_->watchOf(pages.address());
 
   const Lock lock(mutex_);
   if (buffer.mirror) return buffer.host.load();
-  const Driver& cuda = driver();
-  CUstream stream = stream_.get();
-  INGOT_TRY(
-      check(cuda.cuMemcpyDtoDAsync(twin.address(), buffer.address(), size, stream), kWritingBack));
-  INGOT_TRY(check(cuda.cuMemcpyDtoHAsync(view.host, twin.address(), size, stream), kWritingBack));
-  INGOT_TRY(check(awaitStream(stream), kWritingBack));
-  buffer.twin = std::move(twin);
-  buffer.mirror = std::make_unique<Mirror>(std::move(pages), buffer.size, view.device);
-  mirrored_.insert(&buffer);
-  buffer.host = buffer.mirror->bytes().data();
+  if (buffer.writers != 0 || writersOfAnyMemory_ != 0) INGOT_TRY(addTwin(buffer));
+  const CUdeviceptr source = buffer.twin != 0 ? buffer.twin : buffer.device.address();
+  INGOT_TRY(check(driver().cuMemcpyDtoHAsync(view.host, source, size, stream_.get()), kWritingBack));
+  INGOT_TRY(check(awaitStream(stream_.get()), kWritingBack));
+  addMirror(buffer, std::make_unique<Mirror>(std::move(pages), slab, buffer.size, view.device));
   return buffer.host.load();
 }
 
-void Coherence::retire(Buffer& buffer) {
+void Coherence::retire(SharedBuffer& buffer) {
   if (buffer.host == nullptr) return;
   const Lock lock(mutex_);
   mirrored_.erase(&buffer);
-  if (buffer.aliases != 0) countAliasesOf(buffer, -1);
+  twinless_.erase(&buffer);
+  changes_.remove(buffer);
+  if (buffer.aliases != 0) countAliasesOf(buffer, *buffer.mirror, -1);
+  if (buffer.twin == 0) return;
+  wholeWriteBack_.reset();
+  if (!buffer.isTwinOnHost) twinBytes_ -= mergeSize(buffer.size);
 }
 
-void Coherence::countAliasesOf(Buffer& buffer, int change) {
-  for (Buffer* other : mirrored_) {
-    if (!buffer.mirror->aliases(*other->mirror)) continue;
+void Coherence::countAliasesOf(SharedBuffer& buffer, const Mirror& mirror, int change) {
+  for (SharedBuffer* other : mirrored_) {
+    if (!mirror.aliases(*other->mirror)) continue;
     buffer.aliases += change;
     other->aliases += change;
     aliasPairs_ += change;
@@ -153,43 +203,23 @@ void Coherence::countAliasesOf(Buffer& buffer, int change) {
 size_t Coherence::countAliased(const hal::CommandList& list) {
   if (aliasPairs_ == 0) return 0;
   const Lock lock(mutex_);
-  return std::ranges::count_if(mirroredBuffersOf(list, false),
-                               [](const Buffer* buffer) { return buffer->aliases != 0; });
+  const auto isAliased = [](const SharedBuffer* buffer) { return buffer->aliases != 0; };
+  return list.reachesAnyMemory ? std::ranges::count_if(mirrored_, isAliased)
+                               : std::ranges::count_if(Buffer::mirroredIn(list, Uses::All), isAliased);
 }
 
-std::vector<Coherence::Buffer*> Coherence::mirroredBuffersOf(const hal::CommandList& list,
-                                                             bool writtenOnly) const {
-  if (list.reachesAnyMemory) return {mirrored_.begin(), mirrored_.end()};
-  std::vector<Buffer*> buffers;
+void Coherence::countWriters(const hal::CommandList& list, int change) {
+  if (list.writesAnyMemory) writersOfAnyMemory_ += change;
   for (const hal::MemoryUse& use : list.memory) {
-    if (use.memory->isBorrowed()) continue;
-    auto* buffer = static_cast<Buffer*>(use.memory);
-    if (buffer->mirror && (use.written || !writtenOnly)) buffers.push_back(buffer);
+    if (use.written && !use.memory->isBorrowed()) static_cast<Buffer*>(use.memory)->writers += change;
   }
-  return buffers;
 }
 
-// Pins are looked for after the scans and before the bytes are read. So a pin that is gone by then
-// has made its last write in time, and one that comes later leaves a mark for the next scan. A
-// search is put off until comparing has cost as much, so neither ever takes most of the time.
-void Coherence::findChanges(const std::vector<Buffer*>& buffers) {
-  std::vector<Mirror*> exposed;
-  for (const Buffer* buffer : buffers) {
-    const uint64_t doubted = buffer->mirror->findChanges();
-    if (doubted != 0) exposed.push_back(buffer->mirror.get());
-    bytesUntilPinSearch_ -= std::min(doubted, bytesUntilPinSearch_);
-  }
-  if (exposed.empty() || bytesUntilPinSearch_ != 0) return;
-  const PinSearch search = searchForPins();
-  bytesUntilPinSearch_ = search.descriptors * kBytesComparedPerDescriptor;
-  if (!search.mayHavePins) std::ranges::for_each(exposed, &Mirror::trustPagesUnknownToCuda);
-}
-
-Status Coherence::uploadChanges(const std::vector<Buffer*>& buffers) {
-  findChanges(buffers);
+Status Coherence::uploadChanges(std::span<SharedBuffer* const> buffers) {
+  changes_.findChanges(buffers);
   Transfers transfers = startTransfers(1);
   const Status status = [&]() -> Status {
-    for (const Buffer* buffer : buffers) {
+    for (const SharedBuffer* buffer : buffers) {
       for (const auto& [start, end] : buffer->mirror->takeChanges()) {
         ++version_;
         INGOT_TRY(transfers.upload(buffer->copies(), start, end));
@@ -199,18 +229,20 @@ Status Coherence::uploadChanges(const std::vector<Buffer*>& buffers) {
   }();
   // After a failure, such as a lack of memory, there is no telling which changes went up.
   if (!status) {
-    for (const Buffer* buffer : buffers) buffer->mirror->noteModified(0, buffer->size);
+    for (SharedBuffer* buffer : buffers) changes_.noteModified(*buffer, 0, buffer->size);
   }
   return status;
 }
 
-Result<bool> Coherence::upload(const hal::CommandList& list, uint32_t granule, CUstream stream,
-                               uint64_t& seen) {
+Result<bool> Coherence::upload(const Run& run, CUstream stream, uint64_t& seen) {
+  const hal::CommandList& list = *run.list;
   const Lock lock(mutex_);
-  INGOT_TRY(uploadChanges(mirroredBuffersOf(list, false)));
+  INGOT_TRY(uploadChanges(list.reachesAnyMemory ? changes_.suspects()
+                                                : Buffer::mirroredIn(list, Uses::All)));
+  INGOT_TRY(addTwins(list));
 
   // A write-back that counts on larger granules must end before this list starts.
-  if (granule < unpublishedGranule_) ++version_;
+  if (run.granule < unpublishedGranule_) ++version_;
   if (publishedVersion_ != version_) {
     INGOT_TRY(check(driver().cuEventRecord(published_.get(), stream_.get()), kUploading));
     publishedVersion_ = version_;
@@ -221,20 +253,69 @@ Result<bool> Coherence::upload(const hal::CommandList& list, uint32_t granule, C
     INGOT_TRY(check(driver().cuStreamWaitEvent(stream, published_.get(), 0), kUploading));
     seen = version_;
   }
-  runningGranules_.insert(granule);
+  runningGranules_.insert(run.granule);
+  countWriters(list, 1);
   return mustWait;
 }
 
-Result<bool> Coherence::writeBack(const hal::CommandList& list, uint32_t granule, CUevent spare) {
+uint64_t Coherence::bytesToWriteBack(const hal::CommandList& list) {
+  if (list.writesAnyMemory) return twinBytes_;
+  const Lock lock(mutex_);
+  uint64_t bytes = 0;
+  for (const SharedBuffer* buffer : Buffer::mirroredIn(list, Uses::Written)) bytes += buffer->size;
+  return bytes;
+}
+
+Status Coherence::planWholeWriteBack() {
+  WholeWriteBack plan;
+  std::vector<Segment> table;
+  for (SharedBuffer* buffer : mirrored_) {
+    if (buffer->twin == 0) continue;
+    const CUdeviceptr mirror = buffer->mirror->deviceAddress();
+    const Segment whole{buffer->device.address(), buffer->twin, mirror, mergeSize(buffer->size)};
+    if (mirror == 0 || !Merger::addToTable(whole, table)) plan.others.push_back(buffer);
+  }
+  plan.tableLength = table.size();
+  if (!table.empty()) {
+    const size_t bytes = std::span(table).size_bytes();
+    INGOT_LET(block, devicePool_->allocate(bytes));
+    INGOT_TRY(check(driver().cuMemcpyHtoDAsync(block.address(), table.data(), bytes, stream_.get()),
+                    kWritingBack));
+    plan.table = std::move(block);
+  }
+  wholeWriteBack_ = std::move(plan);
+  return {};
+}
+
+Result<bool> Coherence::writeBack(std::span<const Run> runs, CUevent spare) {
   {
     const Lock lock(mutex_);
     const uint32_t smallest = *runningGranules_.begin();
-    runningGranules_.erase(runningGranules_.find(granule));
-    const std::vector<Buffer*> written = mirroredBuffersOf(list, true);
+    std::vector<SharedBuffer*> written;
+    bool writesAnyMemory = false;
+    for (const auto& [list, granule] : runs) {
+      runningGranules_.erase(runningGranules_.find(granule));
+      countWriters(*list, -1);
+      Buffer::collect(*list, Uses::Written, written);
+      writesAnyMemory |= list->writesAnyMemory;
+    }
+    std::ranges::sort(written);
+    written.erase(std::ranges::unique(written).begin(), written.end());
+
+    bool hasTable = false;
+    if (writesAnyMemory) {
+      if (!wholeWriteBack_) INGOT_TRY(planWholeWriteBack());
+      written = wholeWriteBack_->others;
+      hasTable = wholeWriteBack_->tableLength != 0;
+    }
     Transfers transfers = startTransfers(smallest);
-    for (const Buffer* buffer : written) INGOT_TRY(transfers.writeBack(buffer->copies()));
-    if (!transfers.hasPending()) return !written.empty();
+    for (const SharedBuffer* buffer : written) INGOT_TRY(transfers.writeBack(buffer->copies()));
+    if (!transfers.hasPending() && !hasTable) return !written.empty();
     unpublishedGranule_ = std::max(unpublishedGranule_, smallest);
+    if (hasTable) {
+      INGOT_TRY(merger_.enqueueTable(wholeWriteBack_->table.address(), wholeWriteBack_->tableLength,
+                                     stream_.get(), smallest));
+    }
     INGOT_TRY(transfers.flush());
     INGOT_TRY(check(driver().cuEventRecord(spare, stream_.get()), kWritingBack));
   }

@@ -1,9 +1,9 @@
 // Keeps the host's and the device's view of each buffer in agreement.
 //
 // Kernels work on device memory. Once the host asks for a buffer's contents, it also has a mirror
-// on the host, and a twin on the device that holds what both sides last agreed on. A side's changes
-// are the bytes in which it differs from the twin, and only those travel, so the host and a kernel
-// may write neighbouring bytes at the same time.
+// on the host. Once kernels may write it too, it has a twin on the device that holds what both sides
+// last agreed on. A side's changes are the bytes in which it differs from the twin, and only those
+// travel, so the host and a kernel may write neighbouring bytes at the same time.
 //
 // Writing single bytes to the host is ten times slower than writing words, and one float seldom
 // differs from another in all of its bytes. But while all running work stores whole granules of 2
@@ -19,7 +19,7 @@
 #include <vector>
 
 #include "backends/cuda/context.hpp"
-#include "backends/cuda/memory/transfers.hpp"
+#include "backends/cuda/memory/change_finder.hpp"
 #include "hal/device.hpp"
 #include "support/mutex.hpp"
 #include "support/pool.hpp"
@@ -29,6 +29,20 @@ namespace ingot::cuda {
 // Safe to use from many threads.
 class Coherence {
  public:
+  // A list that the device has, and the granule that its stores keep to.
+  struct Run {
+    const hal::CommandList* list;
+    uint32_t granule;
+  };
+
+  // Zeroed bytes that a kernel writes, and the host reads once it has ended. `device` is 0 if no
+  // memory can be pinned.
+  struct Mailbox {
+    Block block;
+    const std::byte* host = nullptr;
+    CUdeviceptr device = 0;
+  };
+
   static Result<std::unique_ptr<Coherence>> create(const Context& context);
 
   Coherence(const Context& context, StreamHandle stream, EventHandle published, Merger merger);
@@ -36,6 +50,10 @@ class Coherence {
   // As hal::Device's.
   Result<std::unique_ptr<hal::Memory>> allocate(uint64_t size);
   Result<std::unique_ptr<hal::Memory>> wrap(void* host, uint64_t size);
+
+  Result<Mailbox> allocateMailbox(uint64_t size);
+
+  uint64_t twinBytes() const { return twinBytes_; }
 
   // The number of the list's buffers that share host memory with some other buffer. Two such learn
   // of each other's changes only by way of the host: through one's write-back and the other's
@@ -45,27 +63,38 @@ class Coherence {
   // Makes what is enqueued next on `stream` see new buffers and the host's writes to those that
   // the list uses. `seen` is the stream's own record of how much it has waited for, at first 0.
   // Returns whether the stream has anything to wait for.
-  Result<bool> upload(const hal::CommandList& list, uint32_t granule, CUstream stream,
-                      uint64_t& seen);
+  Result<bool> upload(const Run& run, CUstream stream, uint64_t& seen);
 
-  // Shows the host what a list wrote, once it has ended. It blocks, on `spare`. Returns whether
-  // there was anything to look at.
-  Result<bool> writeBack(const hal::CommandList& list, uint32_t granule, CUevent spare);
+  uint64_t bytesToWriteBack(const hal::CommandList& list);
+
+  // Shows the host what some lists wrote, once they have ended. It blocks, on `spare`. Returns
+  // whether there was anything to look at.
+  Result<bool> writeBack(std::span<const Run> runs, CUevent spare);
 
  private:
   class Buffer;
 
+  // How to write back every buffer that has a twin. Many small ones take one launch.
+  struct WholeWriteBack {
+    Block table;
+    size_t tableLength = 0;
+    std::vector<SharedBuffer*> others;
+  };
+
   Result<Block> allocateZeros(uint64_t size);
   Result<std::unique_ptr<Buffer>> makeBuffer(uint64_t size);
-  Result<void*> contentsOf(Buffer& buffer);
-  void retire(Buffer& buffer);
+  Result<void*> contentsOf(SharedBuffer& buffer);
+  void retire(SharedBuffer& buffer);
 
   // The mutex is held for these.
-  void countAliasesOf(Buffer& buffer, int change);
-  std::vector<Buffer*> mirroredBuffersOf(const hal::CommandList& list, bool writtenOnly) const;
+  void addMirror(SharedBuffer& buffer, std::unique_ptr<Mirror> mirror);
+  Status addTwin(SharedBuffer& buffer);
+  Status addTwins(const hal::CommandList& list);
+  void countAliasesOf(SharedBuffer& buffer, const Mirror& mirror, int change);
+  void countWriters(const hal::CommandList& list, int change);
   Transfers startTransfers(uint32_t granule);
-  void findChanges(const std::vector<Buffer*>& buffers);
-  Status uploadChanges(const std::vector<Buffer*>& buffers);
+  Status uploadChanges(std::span<SharedBuffer* const> buffers);
+  Status planWholeWriteBack();
 
   const Context& context_;
   StreamHandle stream_;
@@ -74,11 +103,18 @@ class Coherence {
   std::unique_ptr<Pool> devicePool_;
   std::unique_ptr<Pool> hostPool_;
   HostSlabs* hostSlabs_ = nullptr;  // The source of hostPool_.
+  // Mailboxes have slabs of their own, since the host writes them in no order with stream_.
+  std::unique_ptr<Pool> mailboxPool_;
+  HostSlabs* mailboxSlabs_ = nullptr;
 
   Mutex mutex_;
-  std::unordered_set<Buffer*> mirrored_;
+  std::unordered_set<SharedBuffer*> mirrored_;
+  std::unordered_set<SharedBuffer*> twinless_;  // Those of them that a pointer could write.
+  std::optional<WholeWriteBack> wholeWriteBack_;
+  ChangeFinder changes_;
   std::atomic<size_t> aliasPairs_ = 0;
-  uint64_t bytesUntilPinSearch_ = 0;
+  std::atomic<uint64_t> twinBytes_ = 0;  // On the device.
+  size_t writersOfAnyMemory_ = 0;
   std::multiset<uint32_t> runningGranules_;  // Of the lists between upload and writeBack.
   uint32_t unpublishedGranule_ = 1;          // The largest of the write-backs since published_.
   // Work on stream_ that kernels must wait for raises the version; published_ follows that work.

@@ -22,6 +22,13 @@ constexpr uint64_t kMaxBlocksPerSegment = 4096;
 // Every segment of a launch gets as many blocks as the longest, so long ones go alone.
 constexpr uint64_t kLongSegment = 64 * kBytesPerBlock;
 
+// One block takes each entry of a table.
+constexpr uint64_t kLongestTableEntry = 8 * kBytesPerBlock;
+constexpr uint64_t kLongestInTable = 64 * kLongestTableEntry;
+constexpr size_t kEntriesPerLaunch = 0xffff;
+
+constexpr std::string_view kAction = "synchronise a shared buffer";
+
 struct Batch {
   std::array<Segment, kSegmentsPerLaunch> segments;
   unsigned count = 0;
@@ -46,11 +53,12 @@ Status Merger::enqueue(std::span<const Segment> segments, CUstream stream, uint3
     if (batch.count == 0) return {};
     const uint64_t blocks = std::min(
         divideRoundingUp(std::exchange(batch.longest, 0), kBytesPerBlock), kMaxBlocksPerSegment);
-    std::array<void*, 3> parameters{batch.segments.data(), &changedFlags, &granule};
+    CUdeviceptr noTable = 0;
+    std::array<void*, 4> parameters{batch.segments.data(), &changedFlags, &granule, &noTable};
     return check(
         driver().cuLaunchKernel(module_->entry(), blocks, std::exchange(batch.count, 0), 1,
                                 kThreadsPerBlock, 1, 1, 0, stream, parameters.data(), nullptr),
-        "synchronise a shared buffer");
+        kAction);
   };
   Batch shortOnes;
   Batch longOne;
@@ -61,6 +69,29 @@ Status Merger::enqueue(std::span<const Segment> segments, CUstream stream, uint3
     if (isLong || batch.count == kSegmentsPerLaunch) INGOT_TRY(flush(batch));
   }
   return flush(shortOnes);
+}
+
+bool Merger::addToTable(Segment segment, std::vector<Segment>& table) {
+  if (segment.size > kLongestInTable) return false;
+  for (uint64_t at = 0; at < segment.size; at += kLongestTableEntry) {
+    table.push_back({segment.source + at, segment.twin + at, segment.destination + at,
+                     std::min(kLongestTableEntry, segment.size - at)});
+  }
+  return true;
+}
+
+Status Merger::enqueueTable(CUdeviceptr table, size_t length, CUstream stream,
+                            uint32_t granule) const {
+  Batch unused;
+  CUdeviceptr noFlags = 0;
+  for (size_t first = 0; first < length; first += kEntriesPerLaunch) {
+    CUdeviceptr part = table + first * sizeof(Segment);
+    std::array<void*, 4> parameters{unused.segments.data(), &noFlags, &granule, &part};
+    INGOT_TRY(check(driver().cuLaunchKernel(module_->entry(), 1, std::min(kEntriesPerLaunch, length - first), 1,
+                                            kThreadsPerBlock, 1, 1, 0, stream, parameters.data(), nullptr),
+                    kAction));
+  }
+  return {};
 }
 
 }  // namespace ingot::cuda

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "backends/cuda/context.hpp"
 #include "support/math.hpp"
@@ -19,7 +20,7 @@ struct Segment {
 };
 
 inline constexpr uint64_t kMergeAlignment = 16;
-inline constexpr uint64_t kBytesPerChangedFlag = 1 << 16;
+inline constexpr uint64_t kBytesPerChangedFlag = 1 << 12;
 
 constexpr uint64_t mergeSize(uint64_t size) { return alignUp(size, kMergeAlignment); }
 
@@ -27,10 +28,16 @@ class Merger {
  public:
   static Result<Merger> load(const Context& context);
 
-  // A granule is 1, 2 or 4 bytes. Unless `changedFlags` is 0, it has a uint32_t for each
-  // kBytesPerChangedFlag of a segment, and those of the parts that differed are set to 1.
+  // A granule is 1, 2 or 4 bytes. Unless `changedFlags` is 0, nothing is merged. It then has
+  // a byte for each kBytesPerChangedFlag of a segment, and those of the parts that differ are set
+  // to 1.
   Status enqueue(std::span<const Segment> segments, CUstream stream, uint32_t granule = 1,
                  CUdeviceptr changedFlags = 0) const;
+
+  // Adds a segment to a table for enqueueTable, unless it is so long that it deserves a launch.
+  static bool addToTable(Segment segment, std::vector<Segment>& table);
+  // The same as enqueue, for a table in device memory.
+  Status enqueueTable(CUdeviceptr table, size_t length, CUstream stream, uint32_t granule) const;
 
  private:
   explicit Merger(std::unique_ptr<Module> module) : module_(std::move(module)) {}

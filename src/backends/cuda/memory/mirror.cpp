@@ -26,11 +26,12 @@ bool isPinnedByCuda(const std::byte* byte) {
 
 }  // namespace
 
-Mirror::Mirror(Block own, uint64_t size, CUdeviceptr deviceAddress)
+Mirror::Mirror(Block own, SlabWatch& slab, uint64_t size, CUdeviceptr deviceAddress)
     : own_(std::move(own)),
+      slab_(&slab),
       bytes_(reinterpret_cast<std::byte*>(own_.address()), size),
       deviceAddress_(deviceAddress) {
-  WriteTracker::instance().watch(bytes_);
+  slab.takeWritten(bytes_);
 }
 
 // A range that starts within a page shares it with other data, so it is not tracked.
@@ -75,7 +76,9 @@ void Mirror::noteModified(uint64_t offset, uint64_t size) {
 
 uint64_t Mirror::findChanges() {
   std::optional<RangeSet> written;
-  if (isWatched_) {
+  if (slab_ != nullptr) {
+    written = slab_->takeWritten(bytes_);
+  } else if (isWatched_) {
     written = isTracked_ ? WriteTracker::instance().takeWritten(bytes_) : RangeSet();
     for (FileWatch& file : files_) {
       if (file.mayHaveChanged()) changed_.add(0, bytes_.size());
@@ -86,13 +89,16 @@ uint64_t Mirror::findChanges() {
     return 0;
   }
   exposed_.add(*written);
+  if (exposed_.empty()) return 0;
   changed_.add(exposed_);
   // A program that rewrites the same few pages each time gains nothing from a check.
   if (exposed_ == *written && exposed_.bytes() <= kFewBytes) return 0;
   return std::max(exposed_.bytes(), kFewBytes);
 }
 
+// A pin may have written since the last upload, so the pages are read once more.
 void Mirror::trustPagesUnknownToCuda() {
+  changed_.add(exposed_);
   for (const auto& [start, end] : std::exchange(exposed_, {})) {
     bool isPinned = isPinnedByCuda(&bytes_[end - 1]);
     for (uint64_t offset = start; offset < end && !isPinned; offset += kProbeStride)

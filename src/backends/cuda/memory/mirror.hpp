@@ -4,7 +4,8 @@
 //
 // | Memory                          | Watched by |
 // |---------------------------------|------------|
-// | Ingot's own; private, anonymous | The WriteTracker |
+// | Ingot's own                     | Its SlabWatch |
+// | Private, anonymous              | The WriteTracker |
 // | A private mapping of a file     | The WriteTracker and a FileWatch |
 // | A read-only shared mapping      | A FileWatch |
 // | Anything else                   | Nothing, so all of it is compared each time |
@@ -20,7 +21,7 @@
 
 #include "backends/cuda/driver.hpp"
 #include "backends/cuda/memory/mapping.hpp"
-#include "backends/cuda/memory/range_set.hpp"
+#include "backends/cuda/memory/slab_watch.hpp"
 #include "support/pool.hpp"
 
 namespace ingot::cuda {
@@ -29,7 +30,7 @@ namespace ingot::cuda {
 class Mirror {
  public:
   // In memory of Ingot's own, which already holds the buffer's bytes.
-  Mirror(Block own, uint64_t size, CUdeviceptr deviceAddress);
+  Mirror(Block own, SlabWatch& slab, uint64_t size, CUdeviceptr deviceAddress);
 
   // In the program's memory, all of which counts as changed. It is never pinned: the program could
   // discard the pages under the pin, and CUDA would write to them behind the tracker's back.
@@ -45,13 +46,24 @@ class Mirror {
   // Where kernels reach the bytes, or 0 if they cannot.
   CUdeviceptr deviceAddress() const { return deviceAddress_; }
 
+  // Null if the memory is the program's.
+  SlabWatch* slab() const { return slab_; }
+
+  // Whether only a write that its slab's watch finds could change it.
+  bool isSettled() const { return slab_ != nullptr && exposed_.empty() && changed_.empty(); }
+
+  // Whether it is compared each time only because there is no WriteTracker.
+  bool lacksTracker() const {
+    return (slab_ != nullptr || isTracked_) && !WriteTracker::instance().available();
+  }
+
   // Whether a write to one of the two can change the other.
   bool aliases(const Mirror& other) const;
 
   void noteModified(uint64_t offset, uint64_t size);
 
   // An upload calls these in order, and reads the bytes after them. The first returns how many
-  // bytes the second might spare later uploads. That one is allowed only if the process then has no
+  // bytes the second might spare later uploads. That one is allowed whenever the process has no
   // pinned pages.
   uint64_t findChanges();
   void trustPagesUnknownToCuda();
@@ -59,10 +71,11 @@ class Mirror {
 
  private:
   Block own_;
+  SlabWatch* slab_ = nullptr;
   std::span<std::byte> bytes_;
   CUdeviceptr deviceAddress_ = 0;
   Mapping mapping_;
-  bool isTracked_ = true;
+  bool isTracked_ = false;  // It has a watch of its own in the WriteTracker.
   bool isWatched_ = true;  // Every way to change it is.
   std::vector<FileWatch> files_;
   RangeSet changed_;

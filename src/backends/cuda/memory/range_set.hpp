@@ -27,6 +27,21 @@ class RangeSet {
     for (const auto& [start, end] : other) add(start, end);
   }
 
+  // Removes the offsets from `start` up to `end`, and returns them as counted from `start`.
+  RangeSet take(uint64_t start, uint64_t end) {
+    RangeSet taken;
+    auto run = ends_.upper_bound(start);
+    if (run != ends_.begin() && std::prev(run)->second > start) --run;
+    while (run != ends_.end() && run->first < end) {
+      const auto [first, last] = *run;
+      run = ends_.erase(run);
+      taken.add(std::max(first, start) - start, std::min(last, end) - start);
+      if (first < start) ends_.emplace(first, start);
+      if (last > end) ends_.emplace(end, last);
+    }
+    return taken;
+  }
+
   uint64_t bytes() const {
     uint64_t total = 0;
     for (const auto& [start, end] : ends_) total += end - start;

@@ -13,6 +13,12 @@ namespace {
 
 constexpr int kReadWrite = PROT_READ | PROT_WRITE;
 
+// A file of its own makes a slab quick to watch, but a process may have few descriptors.
+constexpr uint64_t kLeastBytesForOwnFile = 16 << 20;
+constexpr size_t kMostOwnFiles = 128;
+
+int makeFile() { return memfd_create("ingot-shared-buffers", MFD_CLOEXEC); }
+
 class DeviceSlabs final : public SlabSource {
  public:
   explicit DeviceSlabs(const Context& context) : context_(context) {}
@@ -56,72 +62,103 @@ std::unique_ptr<Pool> makeReapedPool(const Context& context, std::unique_ptr<Sla
 }
 
 HostSlabs::HostSlabs(const Context& context, CUstream user)
-    : context_(context), user_(user), file_(memfd_create("ingot-shared-buffers", MFD_CLOEXEC)) {}
+    : context_(context), user_(user), commonFile_(makeFile()) {}
 
-HostSlabs::~HostSlabs() { close(file_); }
+HostSlabs::~HostSlabs() { close(commonFile_); }
 
 // Pages that cannot be pinned still serve, through copies.
 Result<uint64_t> HostSlabs::acquire(uint64_t size) {
-  if (const auto address = mapTwice(size)) return *address;
-  void* pages = mmap(nullptr, size, kReadWrite, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (pages != MAP_FAILED) return reinterpret_cast<uint64_t>(pages);
-  return fail(ErrorKind::OutOfMemory, "the host cannot allocate {} bytes", size);
+  const Lock lock(mutex_);
+  std::optional<uint64_t> address = mapTwice(size);
+  if (!address) {
+    void* pages = mmap(nullptr, size, kReadWrite, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED)
+      return fail(ErrorKind::OutOfMemory, "the host cannot allocate {} bytes", size);
+    address = reinterpret_cast<uint64_t>(pages);
+    slabs_[*address] = {.size = size, .view = {static_cast<std::byte*>(pages), 0}};
+  }
+  Slab& slab = slabs_[*address];
+  slab.watch = std::make_unique<SlabWatch>(std::span(reinterpret_cast<std::byte*>(*address), size),
+                                           slab.file != commonFile_ ? slab.file : -1);
+  return *address;
 }
 
 std::optional<uint64_t> HostSlabs::mapTwice(uint64_t size) {
-  const Lock lock(mutex_);
-  const uint64_t offset = fileSize_;
-  if (!grow(file_, offset + size)) return std::nullopt;
-  void* visible = mmap(nullptr, size, kReadWrite, MAP_SHARED, file_, offset);
-  void* hidden = mmap(nullptr, size, kReadWrite, MAP_SHARED | MAP_POPULATE, file_, offset);
+  const int file = size >= kLeastBytesForOwnFile && ownFiles_ < kMostOwnFiles ? makeFile() : -1;
+  if (file < 0) {
+    const auto address = mapTwice(commonFile_, commonFileSize_, size);
+    if (address) commonFileSize_ += size;
+    return address;
+  }
+  const auto address = mapTwice(file, 0, size);
+  if (address) {
+    ++ownFiles_;
+  } else {
+    close(file);
+  }
+  return address;
+}
+
+std::optional<uint64_t> HostSlabs::mapTwice(int file, uint64_t offset, uint64_t size) {
+  if (!grow(file, offset + size)) return std::nullopt;
+  void* visible = mmap(nullptr, size, kReadWrite, MAP_SHARED, file, offset);
+  void* hidden = mmap(nullptr, size, kReadWrite, MAP_SHARED | MAP_POPULATE, file, offset);
   if (visible != MAP_FAILED && hidden != MAP_FAILED &&
       driver().cuMemHostRegister(hidden, size, kHostRegisterDeviceMap) == CUresult::Success) {
     madvise(hidden, size, MADV_DONTFORK);
     CUdeviceptr device = 0;
     driver().cuMemHostGetDevicePointer(&device, hidden, 0);
-    fileSize_ += size;
     const auto address = reinterpret_cast<uint64_t>(visible);
-    pinned_[address] = {size, offset, {static_cast<std::byte*>(hidden), device}};
+    slabs_[address] = {size, file, offset, {static_cast<std::byte*>(hidden), device}};
     return address;
   }
   for (void* pages : {visible, hidden}) {
     if (pages != MAP_FAILED) munmap(pages, size);
   }
-  freePages(file_, offset, size);
+  freePages(file, offset, size);
   return std::nullopt;
 }
 
 void HostSlabs::release(uint64_t address, uint64_t size) {
   Lock lock(mutex_);
-  const auto entry = pinned_.extract(address);
+  Slab slab = std::move(slabs_.extract(address).mapped());
+  const bool hasOwnFile = slab.file >= 0 && slab.file != commonFile_;
+  if (hasOwnFile) --ownFiles_;
   lock.unlock();
+  slab.watch = nullptr;
   munmap(reinterpret_cast<void*>(address), size);
-  if (!entry) return;
+  if (slab.file < 0) return;
   const ContextScope scope(context_);
-  const Slab& slab = entry.mapped();
   awaitStream(user_);
   driver().cuMemHostUnregister(slab.view.host);
   munmap(slab.view.host, size);
-  freePages(file_, slab.fileOffset, size);
+  freePages(slab.file, slab.fileOffset, size);
+  if (hasOwnFile) close(slab.file);
 }
 
 HostSlabs::PinnedView HostSlabs::pinnedViewOf(uint64_t address) {
   const Lock lock(mutex_);
-  if (auto entry = pinned_.upper_bound(address); entry != pinned_.begin()) {
-    const auto& [start, slab] = *--entry;
-    if (const uint64_t offset = address - start; offset < slab.size)
-      return {slab.view.host + offset, slab.view.device != 0 ? slab.view.device + offset : 0};
-  }
-  return {reinterpret_cast<std::byte*>(address), 0};
+  const auto& [start, slab] = *std::prev(slabs_.upper_bound(address));
+  const uint64_t offset = address - start;
+  return {slab.view.host + offset, slab.view.device != 0 ? slab.view.device + offset : 0};
+}
+
+SlabWatch& HostSlabs::watchOf(uint64_t address) {
+  const Lock lock(mutex_);
+  return *std::prev(slabs_.upper_bound(address))->second.watch;
 }
 
 // What a child writes into a buffer must not reach its parent.
 void HostSlabs::makePrivate() {
-  for (const auto& [address, slab] : std::exchange(pinned_, {})) {
+  for (auto& [address, slab] : slabs_) {
+    const int file = std::exchange(slab.file, -1);
+    if (file < 0) continue;
     std::ignore = mmap(reinterpret_cast<void*>(address), slab.size, kReadWrite,
-                       MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, file_, slab.fileOffset);
+                       MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, file, slab.fileOffset);
+    slab.watch->forgetFile();
+    if (file != commonFile_) close(file);
   }
-  close(std::exchange(file_, -1));
+  close(std::exchange(commonFile_, -1));
 }
 
 }  // namespace ingot::cuda

@@ -6,6 +6,7 @@
 
 #include "backends/cuda/context.hpp"
 #include "support/pool.hpp"
+#include "backends/cuda/memory/slab_watch.hpp"
 
 namespace ingot::cuda {
 
@@ -36,23 +37,29 @@ class HostSlabs final : public SlabSource {
   void release(uint64_t address, uint64_t size) override;
 
   PinnedView pinnedViewOf(uint64_t address);
+  // It lasts as long as any block of its slab.
+  SlabWatch& watchOf(uint64_t address);
 
  private:
   struct Slab {
-    uint64_t size;
-    uint64_t fileOffset;
-    PinnedView view;
+    uint64_t size = 0;
+    int file = -1;  // It has none if it is not pinned.
+    uint64_t fileOffset = 0;
+    PinnedView view{};
+    std::unique_ptr<SlabWatch> watch;
   };
 
   std::optional<uint64_t> mapTwice(uint64_t size);
+  std::optional<uint64_t> mapTwice(int file, uint64_t offset, uint64_t size);
   void makePrivate();
 
   const Context& context_;
   CUstream user_;
   Mutex mutex_;
-  int file_;
-  uint64_t fileSize_ = 0;
-  std::map<uint64_t, Slab> pinned_;  // By the program's address.
+  int commonFile_;  // For the slabs that have none of their own.
+  uint64_t commonFileSize_ = 0;
+  size_t ownFiles_ = 0;
+  std::map<uint64_t, Slab> slabs_;  // By the program's address.
   AfterFork afterFork_{[this] { makePrivate(); }};
 };
 

@@ -1,6 +1,7 @@
 #include "backends/cuda/memory/transfers.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "backends/cuda/waiting.hpp"
@@ -10,7 +11,7 @@ namespace ingot::cuda {
 
 namespace {
 
-constexpr uint64_t kWindowBytes = 32 << 20;
+constexpr uint64_t kWindowBytes = 8 << 20;
 
 constexpr std::string_view kUploading = "read a shared buffer";
 constexpr std::string_view kWritingBack = "write back a shared buffer";
@@ -20,10 +21,22 @@ constexpr std::string_view kWritingBack = "write back a shared buffer";
 template <class Granule>
 size_t storeDifferences(std::span<std::byte> host, const std::byte* before,
                         const std::byte* after) {
+  constexpr size_t kBlock = 256;
+  const auto differs = [&](size_t at) {
+    return std::memcmp(before + at, after + at, sizeof(Granule)) != 0;
+  };
   const size_t size = host.size() - host.size() % sizeof(Granule);
-  for (size_t at = 0; at < size; at += sizeof(Granule)) {
-    if (std::memcmp(before + at, after + at, sizeof(Granule)) != 0)
-      std::memcpy(host.data() + at, after + at, sizeof(Granule));
+  for (size_t start = 0; start < size; start += kBlock) {
+    const size_t end = std::min(start + kBlock, size);
+    uint32_t count = 0;
+    for (size_t at = start; at < end; at += sizeof(Granule)) count += differs(at) ? 1 : 0;
+    if (count * sizeof(Granule) == end - start) {
+      std::memcpy(host.data() + start, after + start, end - start);
+      continue;
+    }
+    for (size_t at = start; at < end && count != 0; at += sizeof(Granule)) {
+      if (differs(at)) std::memcpy(host.data() + at, after + at, sizeof(Granule));
+    }
   }
   return size;
 }
@@ -70,49 +83,69 @@ Status Transfers::writeBack(const Copies& copies) {
     segments_.push_back({copies.device, copies.twin, mirror, mergeSize(size)});
     return {};
   }
-  for (uint64_t start = 0; start < size && copies.mirror.isWritable(); start += kWindowBytes)
-    INGOT_TRY(writeBackWindow(copies, start, std::min(kWindowBytes, size - start)));
-  return {};
-}
-
-// The kernel only brings the twin up to date, and says in which chunks it had to. The host compares
-// those with what they held before.
-Status Transfers::writeBackWindow(const Copies& copies, uint64_t start, uint64_t size) {
-  std::vector<uint32_t> flags(divideRoundingUp(size, kBytesPerChangedFlag));
-  const uint64_t flagBytes = flags.size() * sizeof(uint32_t);
-  INGOT_LET(before, means_.devicePool.allocate(size));
-  INGOT_LET(deviceFlags, means_.devicePool.allocate(flagBytes));
-  const CUdeviceptr twin = copies.twin + start;
-  const Segment segment{copies.device + start, twin, twin, mergeSize(size)};
-  const Driver& cuda = driver();
-  CUstream stream = means_.stream;
-  INGOT_TRY(check(cuda.cuMemcpyDtoDAsync(before.address(), twin, size, stream), kWritingBack));
-  INGOT_TRY(check(cuda.cuMemsetD8Async(deviceFlags.address(), 0, flagBytes, stream), kWritingBack));
-  INGOT_TRY(means_.merger.enqueue({&segment, 1}, stream, 1, deviceFlags.address()));
-  INGOT_TRY(download(flags.data(), deviceFlags.address(), flagBytes));
-  INGOT_TRY(check(awaitStream(stream), kWritingBack));
-
-  for (auto run = flags.begin(); (run = std::find(run, flags.end(), 1)) != flags.end();) {
-    const uint64_t from = (run - flags.begin()) * kBytesPerChangedFlag;
-    run = std::find(run, flags.end(), 0);
-    const uint64_t to = std::min<uint64_t>((run - flags.begin()) * kBytesPerChangedFlag, size);
-    INGOT_TRY(patch(copies.mirror.bytes().subspan(start + from, to - from), before.address() + from,
-                    twin + from));
+  if (!copies.mirror.isWritable()) return {};
+  INGOT_LET(runs, findChangedRuns(copies));
+  for (auto first = runs.begin(); first != runs.end();) {
+    uint64_t bytes = 0;
+    auto last = first;
+    for (; last != runs.end() && bytes < kWindowBytes; ++last)
+      bytes += mergeSize(last->second - last->first);
+    INGOT_TRY(patch(copies, {std::exchange(first, last), last}, bytes));
   }
   return {};
 }
 
-Status Transfers::patch(std::span<std::byte> host, CUdeviceptr before, CUdeviceptr after) {
-  INGOT_LET(landing, means_.hostPool.allocate(2 * host.size()));
-  std::byte* old = means_.hostSlabs.pinnedViewOf(landing.address()).host;
-  std::byte* fresh = old + host.size();
-  INGOT_TRY(download(old, before, host.size()));
-  INGOT_TRY(download(fresh, after, host.size()));
+Result<Transfers::Runs> Transfers::findChangedRuns(const Copies& copies) {
+  const uint64_t size = copies.mirror.bytes().size();
+  std::vector<uint8_t> flags(divideRoundingUp(size, kBytesPerChangedFlag));
+  INGOT_LET(deviceFlags, means_.devicePool.allocate(flags.size()));
+  const Segment whole{copies.device, copies.twin, 0, mergeSize(size)};
+  INGOT_TRY(check(driver().cuMemsetD8Async(deviceFlags.address(), 0, flags.size(), means_.stream),
+                  kWritingBack));
+  INGOT_TRY(means_.merger.enqueue({&whole, 1}, means_.stream, 1, deviceFlags.address()));
+  INGOT_TRY(download(flags.data(), deviceFlags.address(), flags.size()));
   INGOT_TRY(check(awaitStream(means_.stream), kWritingBack));
-  const size_t done = granule_ == 4   ? storeDifferences<uint32_t>(host, old, fresh)
-                      : granule_ == 2 ? storeDifferences<uint16_t>(host, old, fresh)
-                                      : 0;
-  storeDifferences<uint8_t>(host.subspan(done), old + done, fresh + done);
+
+  Runs runs;
+  for (auto flag = flags.begin(); (flag = std::find(flag, flags.end(), 1)) != flags.end(); ++flag) {
+    const uint64_t start = (flag - flags.begin()) * kBytesPerChangedFlag;
+    if (runs.empty() || runs.back().second != start || start % kWindowBytes == 0)
+      runs.emplace_back(start, 0);
+    runs.back().second = std::min(start + kBytesPerChangedFlag, size);
+  }
+  return runs;
+}
+
+// The runs of the twin are gathered before and after they are brought up to date, and the host
+// compares the two. A merge whose twin is its destination is a copy.
+Status Transfers::patch(const Copies& copies, std::span<const Runs::value_type> runs,
+                        uint64_t bytes) {
+  INGOT_LET(gathered, means_.devicePool.allocate(2 * bytes));
+  INGOT_LET(landing, means_.hostPool.allocate(2 * bytes));
+  std::array<std::vector<Segment>, 3> steps;
+  CUdeviceptr place = gathered.address();
+  for (const auto& [start, end] : runs) {
+    const uint64_t size = mergeSize(end - start);
+    const CUdeviceptr twin = copies.twin + start;
+    steps[0].push_back({twin, place, place, size});
+    steps[1].push_back({copies.device + start, twin, twin, size});
+    steps[2].push_back({twin, place + bytes, place + bytes, size});
+    place += size;
+  }
+  for (const auto& step : steps) INGOT_TRY(means_.merger.enqueue(step, means_.stream));
+  std::byte* old = means_.hostSlabs.pinnedViewOf(landing.address()).host;
+  INGOT_TRY(download(old, gathered.address(), 2 * bytes));
+  INGOT_TRY(check(awaitStream(means_.stream), kWritingBack));
+
+  for (const auto& [start, end] : runs) {
+    const std::span host = copies.mirror.bytes().subspan(start, end - start);
+    const std::byte* fresh = old + bytes;
+    const size_t done = granule_ == 4   ? storeDifferences<uint32_t>(host, old, fresh)
+                        : granule_ == 2 ? storeDifferences<uint16_t>(host, old, fresh)
+                                        : 0;
+    storeDifferences<uint8_t>(host.subspan(done), old + done, fresh + done);
+    old += mergeSize(host.size());
+  }
   return {};
 }
 

@@ -41,8 +41,10 @@ class Transfers {
   Status flush();
 
  private:
-  Status writeBackWindow(const Copies& copies, uint64_t start, uint64_t size);
-  Status patch(std::span<std::byte> host, CUdeviceptr before, CUdeviceptr after);
+  using Runs = std::vector<std::pair<uint64_t, uint64_t>>;  // Each has its start and its end.
+
+  Result<Runs> findChangedRuns(const Copies& copies);
+  Status patch(const Copies& copies, std::span<const Runs::value_type> runs, uint64_t bytes);
   Status download(void* host, CUdeviceptr address, uint64_t size) const;
 
   Means means_;

@@ -136,10 +136,10 @@ void WriteTracker::forget(Range range) {
   watches_.erase(watch);
 }
 
-std::optional<RangeSet> WriteTracker::takeWritten(Range range) {
+std::optional<RangeSet> WriteTracker::takeWritten(Range range, Range part) {
   const Lock lock(mutex_);
   // Ranges that share a start overlap, so any of them gives the same answer.
-  return watches_.find(startOf(range))->second.tracked ? scan(range) : std::nullopt;
+  return watches_.find(startOf(range))->second.tracked ? scan(part) : std::nullopt;
 }
 
 bool WriteTracker::startTracking(Range range) const {

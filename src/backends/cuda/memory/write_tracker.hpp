@@ -36,7 +36,9 @@ class WriteTracker {
   // The parts of a watched range that were written since it was watched or last asked about. There
   // is no telling if the kernel lacks the feature or refuses the mapping, or once two watched
   // ranges have overlapped.
-  std::optional<RangeSet> takeWritten(Range range);
+  std::optional<RangeSet> takeWritten(Range range) { return takeWritten(range, range); }
+  // The same for some of its pages, as counted from the first of those.
+  std::optional<RangeSet> takeWritten(Range range, Range part);
 
  private:
   struct Watch {

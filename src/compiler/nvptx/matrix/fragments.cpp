@@ -11,6 +11,30 @@ using namespace llvm;
 
 namespace {
 
+// The bytes from a tile's start to the lane's first element.
+Value* placeInTile(IRBuilder<>& builder, int64_t rowBytes, int64_t columnBytes) {
+  Value* lane = laneIndex(builder);
+  const auto times = [&](Value* index, int64_t bytes) {
+    return builder.CreateMul(index, ConstantInt::getSigned(lane->getType(), bytes));
+  };
+  return builder.CreateAdd(times(builder.CreateLShr(lane, 2), rowBytes),
+                           times(builder.CreateAnd(lane, 3), 2 * columnBytes));
+}
+
+// The lane's two floats of the tile's transpose.
+ElementPair loadTransposed(const Tile& tile) {
+  IRBuilder<> builder(tile.lastLoad->getNextNode());
+  builder.SetCurrentDebugLocation(tile.lastLoad->getDebugLoc());
+  Value* first = builder.CreatePtrAdd(
+      tile.anchor, builder.CreateSub(placeInTile(builder, tile.columnBytes, tile.rowBytes),
+                                     placeInTile(builder, tile.rowBytes, tile.columnBytes)));
+  const auto at = [&](int64_t offset) {
+    Value* address = builder.CreatePtrAdd(first, builder.getInt64(tile.offset + offset));
+    return builder.CreateFPExt(builder.CreateLoad(tile.element, address), builder.getFloatTy());
+  };
+  return {at(0), at(tile.rowBytes)};
+}
+
 // The address of the line that this lane gives to ldmatrix. It is built so that groups of the same
 // shape differ by a constant alone.
 Value* lineAddress(IRBuilder<>& builder, ArrayRef<Tile> group) {
@@ -23,17 +47,14 @@ Value* lineAddress(IRBuilder<>& builder, ArrayRef<Tile> group) {
     return builder.CreateMul(index, constant(bytes));
   };
 
-  Value* line = times(builder.CreateAnd(lane, 7), first.lineBytes);
+  Value* line = times(builder.CreateAnd(lane, 7), first.lineBytes());
   Value* matrix = builder.CreateLShr(lane, 3);
   Value* start = constant(0);
   for (size_t i = 1; i < group.size(); ++i) {
     start = builder.CreateSelect(builder.CreateICmpEQ(matrix, builder.getInt32(i)),
                                  constant(group[i].offset - first.offset), start);
   }
-  Value* row = times(builder.CreateLShr(lane, 2), first.linesAreColumns ? 2 : first.lineBytes);
-  Value* column =
-      times(builder.CreateAnd(lane, 3), first.linesAreColumns ? 2 * first.lineBytes : 4);
-  Value* own = builder.CreateAdd(row, column);
+  Value* own = placeInTile(builder, first.rowBytes, first.columnBytes);
   Value* step = builder.CreateSub(builder.CreateAdd(start, line), own);
   Value* nearAnchor = builder.CreatePtrAdd(first.anchor, step);
   return builder.CreatePtrAdd(nearAnchor, builder.getInt64(first.offset));
@@ -46,7 +67,7 @@ Registers load(ArrayRef<Tile> group, Side side) {
   IRBuilder<> builder(last->getNextNode());
   builder.SetCurrentDebugLocation(last->getDebugLoc());
   return loadFragments(builder, lineAddress(builder, group), group.size(),
-                       group.front().linesAreColumns == (side == Side::Left));
+                       group.front().linesAreColumns() == (side == Side::Left));
 }
 
 }  // namespace
@@ -59,13 +80,34 @@ Value* Fragments::pack(IRBuilder<>& builder, Side side, ElementPair matrix) cons
   return side == Side::Left ? fragment : transposeFragment(builder, fragment);
 }
 
+std::array<Value*, kPartsOfAFloat> Fragments::split(IRBuilder<>& builder, Side side, ElementPair matrix) {
+  const auto tile = side == Side::Right ? tiles_.find(matrix, *builder.GetInsertBlock()) : std::nullopt;
+  if (tile) matrix = loadTransposed(*tile);
+  auto parts = splitFloats(builder, matrix.first, matrix.second);
+  if (side == Side::Left || tile) return parts;
+  for (Value*& part : parts) part = transposeFragment(builder, part);
+  return parts;
+}
+
+SmallVector<Registers> Fragments::fetchParts(IRBuilder<>& builder, Side side,
+                                             ArrayRef<ElementPair> matrices) {
+  SmallVector<Registers> registers(kPartsOfAFloat);
+  for (const ElementPair& matrix : matrices) {
+    const auto [found, isNew] = parts_.try_emplace({side, matrix});
+    auto& parts = found->second;
+    if (isNew) parts = split(builder, side, matrix);
+    for (auto [part, all] : zip(parts, registers)) all.push_back(part);
+  }
+  return registers;
+}
+
 SmallVector<Value*> Fragments::fetch(IRBuilder<>& builder, Side side,
                                      ArrayRef<ElementPair> matrices) {
   SmallVector<ElementPair> inMemory;
   SmallVector<Tile> tiles;
   for (const ElementPair& matrix : matrices) {
     if (!fetched_.try_emplace({side, matrix}).second) continue;
-    if (const auto tile = tiles_.find(matrix, *builder.GetInsertBlock())) {
+    if (const auto tile = tiles_.find(matrix, *builder.GetInsertBlock()); tile && tile->hasAlignedLines) {
       inMemory.push_back(matrix);
       tiles.push_back(*tile);
     } else {

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "compiler/nvptx/matrix/tiles.hpp"
+#include "compiler/nvptx/matrix/split_floats.hpp"
 
 namespace ingot::compiler::nvptx {
 
@@ -21,12 +22,18 @@ class Fragments {
   llvm::SmallVector<llvm::Value*> fetch(llvm::IRBuilder<>& builder, Side side,
                                         llvm::ArrayRef<ElementPair> matrices);
 
+  // The same for float elements: the i32s for each of their parts.
+  llvm::SmallVector<llvm::SmallVector<llvm::Value*>> fetchParts(llvm::IRBuilder<>& builder, Side side,
+                                                                llvm::ArrayRef<ElementPair> matrices);
+
  private:
   llvm::Value* pack(llvm::IRBuilder<>& builder, Side side, ElementPair matrix) const;
+  std::array<llvm::Value*, kPartsOfAFloat> split(llvm::IRBuilder<>& builder, Side side, ElementPair matrix);
 
   TileFinder& tiles_;
   llvm::Type* element_;
   std::map<std::pair<Side, ElementPair>, llvm::Value*> fetched_;
+  std::map<std::pair<Side, ElementPair>, std::array<llvm::Value*, kPartsOfAFloat>> parts_;
 };
 
 }  // namespace ingot::compiler::nvptx

@@ -25,28 +25,25 @@ constexpr unsigned laneBitsOfColumn(unsigned column) {
 
 class Gatherer {
  public:
-  explicit Gatherer(LaneOrder order) : order_(order) {}
-
   // `value` in the lane that shares this one's `keptBits` and has `otherBits` for the rest.
   Value* read(IRBuilder<>& builder, Value* value, unsigned keptBits, unsigned otherBits) {
     Value*& known = known_[{builder.GetInsertBlock(), value, keptBits, otherBits}];
     if (known == nullptr) {
-      Value* kept = builder.CreateAnd(laneIndex(builder), hardwareLane(order_, keptBits));
-      Value* lane = builder.CreateOr(kept, hardwareLane(order_, otherBits));
+      Value* kept = builder.CreateAnd(laneIndex(builder), keptBits);
+      Value* lane = builder.CreateOr(kept, otherBits);
       known = shuffle(builder, allLanes(builder), value, Source::Lane, lane);
     }
     return known;
   }
 
  private:
-  LaneOrder order_;
   std::map<std::tuple<BasicBlock*, Value*, unsigned, unsigned>, Value*> known_;
 };
 
 }  // namespace
 
-void multiplyByShuffles(Function& kernel, LaneOrder order) {
-  Gatherer gatherer(order);
+void multiplyByShuffles(Function& kernel) {
+  Gatherer gatherer;
   lowerOp(kernel, Op::MatrixMultiply, [&](IRBuilder<>& builder, CallInst& call) {
     Value* result = PoisonValue::get(call.getType());
     for (const unsigned element : {0, 1}) {

@@ -93,6 +93,12 @@ void emit(const Step& step, const Type& element, Fragments& fragments) {
     right.push_back(operandOf((*rows.chains.front())[k], kRight));
   }
   if (rows.chains.size() == 1) rows.sums = {rows.sums[0], rows.sums[1], zero, zero};
+  if (element.isFloatTy()) {
+    const auto leftParts = fragments.fetchParts(builder, Side::Left, left);
+    const auto rightParts = fragments.fetchParts(builder, Side::Right, right);
+    rows.sums = multiplyParts(builder, leftParts, rightParts, rows.sums);
+    return;
+  }
   const Registers leftFragments = fragments.fetch(builder, Side::Left, left);
   const Registers rightFragments = fragments.fetch(builder, Side::Right, right);
   rows.sums = multiplyFragments(builder, element, leftFragments, rightFragments, rows.sums);
@@ -107,7 +113,8 @@ class Batcher {
     const auto isPending = [&](const Value* value) { return pending_.contains(value); };
     if (opOf(&instruction) == Op::MatrixMultiply) {
       auto& multiply = cast<CallInst>(instruction);
-      if (Type* element = narrowFactorType(multiply)) return add(multiply, element);
+      Type* narrow = narrowFactorType(multiply);
+      return add(multiply, narrow != nullptr ? narrow : Type::getFloatTy(multiply.getContext()));
     }
     if (instruction.isTerminator()) return flush(instruction);
     if (none_of(instruction.operand_values(), isPending)) return;

@@ -38,7 +38,7 @@ std::optional<Element> loadedElement(Value* value, const BasicBlock& block) {
   if (load == nullptr || load->getParent() != &block || !load->isSimple() ||
       load->getPointerAddressSpace() != kGroupSpace)
     return std::nullopt;
-  return Element{load, static_cast<int64_t>(index) * kElementBytes};
+  return Element{load, static_cast<int64_t>(index * load->getType()->getScalarSizeInBits() / 8)};
 }
 
 bool mayChangeGroupMemory(const Instruction& instruction) {
@@ -176,19 +176,21 @@ std::optional<Tile> TileFinder::find(ElementPair elements, const BasicBlock& blo
 
   const LanePattern& pattern = *patterns_.find(pointer);
   const int64_t columnBytes = *apart + second->offset - first->offset;
-  const bool linesAreColumns = columnBytes != kElementBytes;
   constexpr unsigned kLaneOfSecondRow = 2;
-  const int64_t rowBytes = linesAreColumns ? kElementBytes : pattern.offset[kLaneOfSecondRow];
+  const int64_t rowBytes = pattern.offset[kLaneOfSecondRow];
   Tile tile{.anchor = pointer,
             .offset = first->offset,
-            .lineBytes = linesAreColumns ? columnBytes : rowBytes,
-            .linesAreColumns = linesAreColumns,
+            .rowBytes = rowBytes,
+            .columnBytes = columnBytes,
+            .element = first->load->getType()->getScalarType(),
             .lastLoad = first->load->comesBefore(second->load) ? second->load : first->load,
             .epoch = epochs_[first->load]};
   if (!isMatrix(pattern, rowBytes, columnBytes) ||
       !isMatrix(*patterns_.find(next), rowBytes, columnBytes) ||
-      tile.lineBytes % kLineAlignment != 0 || !startsAligned(pointer, tile.offset))
+      second->load->getType()->getScalarType() != tile.element)
     return std::nullopt;
+  tile.hasAlignedLines = tile.element->is16bitFPTy() && (rowBytes == kElementBytes || columnBytes == kElementBytes) &&
+                         tile.lineBytes() % kLineAlignment == 0 && startsAligned(pointer, tile.offset);
 
   auto& anchors = anchors_[{tile.epoch, rowBytes, columnBytes}];
   for (Value* anchor : anchors) {

@@ -1,5 +1,5 @@
 // Finds the 8x8 matrices that a kernel reads from threadgroup memory two elements to a lane, with
-// simdgroup_load or with arithmetic of its own, and that ldmatrix could read instead.
+// simdgroup_load or with arithmetic of its own, so that they can be read in the tensor cores' layout instead.
 #pragma once
 
 #include <optional>
@@ -12,18 +12,22 @@ namespace ingot::compiler::nvptx {
 // A lane's two floats.
 using ElementPair = std::pair<llvm::Value*, llvm::Value*>;
 
-// Eight lines of eight 16-bit elements, each aligned to 16 bytes.
 struct Tile {
   llvm::Value* anchor;  // A pointer that nearby tiles share.
   int64_t offset;       // From it to the lane's first element.
-  int64_t lineBytes;
-  bool linesAreColumns;
+  int64_t rowBytes;
+  int64_t columnBytes;
+  llvm::Type* element;
+  bool hasAlignedLines;  // It is eight lines of eight 16-bit elements, each aligned to 16 bytes.
   llvm::Instruction* lastLoad;
   unsigned epoch;  // Nothing is written between two loads that have the same one.
 
+  bool linesAreColumns() const { return columnBytes != 2; }
+  int64_t lineBytes() const { return linesAreColumns() ? columnBytes : rowBytes; }
+
   bool canLoadWith(const Tile& other) const {
-    return anchor == other.anchor && lineBytes == other.lineBytes &&
-           linesAreColumns == other.linesAreColumns && epoch == other.epoch;
+    return anchor == other.anchor && rowBytes == other.rowBytes &&
+           columnBytes == other.columnBytes && epoch == other.epoch;
   }
 };
 

@@ -1,4 +1,4 @@
-#include "compiler/nvptx/prefetch.hpp"
+#include "compiler/nvptx/memory/prefetch.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/PostDominators.h>
@@ -7,7 +7,10 @@
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include <set>
+
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/nvptx/memory/address_terms.hpp"
 
 namespace ingot::compiler::nvptx {
 
@@ -17,6 +20,7 @@ namespace {
 
 // Threads that load more than this fill the bus by themselves.
 constexpr uint64_t kMaxBytesPerThread = 16;
+constexpr int64_t kCacheLineBytes = 128;
 constexpr unsigned kMaxDepth = 12;
 
 // How a value differs between a thread and its counterpart in a later group, from least to most.
@@ -135,8 +139,19 @@ void emitPrefetch(IRBuilder<>& builder, Value* address) {
   call->addFnAttr(Attribute::WillReturn);
 }
 
-void prefetchAt(const Site& site, Value* distance, Changes& changes) {
+// Just after the loads, unless that would part stores that could be one.
+Instruction* placeFor(const Site& site) {
+  const auto isDeviceStore = [](const Instruction& instruction) {
+    return isa<StoreInst>(instruction) && getLoadStoreAddressSpace(&instruction) == kDeviceSpace;
+  };
   Instruction* next = site.loads.back()->getNextNode();
+  BasicBlock& block = *next->getParent();
+  return std::any_of(block.begin(), next->getIterator(), isDeviceStore) ? block.getTerminator()
+                                                                        : next;
+}
+
+void prefetchAt(const Site& site, Value* distance, Changes& changes) {
+  Instruction* next = placeFor(site);
   IRBuilder<> builder(next);
   Value* x = builder.getInt32(0);
   Value* group = emitOp(builder, Op::GroupInGrid, x);
@@ -157,9 +172,10 @@ void prefetchAt(const Site& site, Value* distance, Changes& changes) {
   builder.SetInsertPoint(SplitBlockAndInsertIfThen(wanted, next, false));
 
   // The fields of one small value share a cache line.
-  SmallPtrSet<const Value*, 4> bases;
+  std::set<std::pair<AddressTerms::Key, int64_t>> lines;
   for (LoadInst* load : site.loads) {
-    if (!bases.insert(load->getPointerOperand()->stripInBoundsConstantOffsets()).second) continue;
+    const AddressTerms terms = termsOf(load->getPointerOperand(), load->getDataLayout());
+    if (!lines.emplace(terms.key, terms.offset / kCacheLineBytes).second) continue;
     emitPrefetch(builder, later(load->getPointerOperand()));
   }
 }

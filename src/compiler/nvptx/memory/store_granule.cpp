@@ -1,4 +1,4 @@
-#include "compiler/nvptx/store_granule.hpp"
+#include "compiler/nvptx/memory/store_granule.hpp"
 
 #include <llvm/Analysis/MemoryLocation.h>
 #include <llvm/IR/InstIterator.h>

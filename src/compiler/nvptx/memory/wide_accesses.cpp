@@ -1,4 +1,4 @@
-#include "compiler/nvptx/wide_accesses.hpp"
+#include "compiler/nvptx/memory/wide_accesses.hpp"
 
 #include <fmt/ranges.h>
 #include <llvm/ADT/SmallVectorExtras.h>

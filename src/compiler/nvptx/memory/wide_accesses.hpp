@@ -4,7 +4,7 @@
 
 namespace ingot::compiler::nvptx {
 
-// Marks a load whose address has just been tested.
+// Marks an access whose address has just been tested.
 inline constexpr llvm::StringLiteral kTestedAlignment = "ingot.tested_alignment";
 
 // A wide access to a misaligned address loses the device. Where the alignment is not certain, this
