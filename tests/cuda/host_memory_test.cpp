@@ -135,10 +135,10 @@ TEST(Mapping, TellsReadOnlyAndSharedPages) {
   ASSERT_NE(mmap(pages + page, page, PROT_READ, MAP_SHARED | MAP_ANONYMOUS | MAP_FIXED, -1, 0),
             MAP_FAILED);
   using testing::FieldsAre, testing::SizeIs;
-  EXPECT_THAT(mappingOf({pages, page}), FieldsAre(true, true, false, IsEmpty()));
-  EXPECT_THAT(mappingOf({pages, 3 * page}), FieldsAre(false, true, true, SizeIs(1)));
-  EXPECT_THAT(mappingOf({pages + page, page}), FieldsAre(false, false, true, SizeIs(1)));
-  EXPECT_THAT(mappingOf({pages + 2 * page, page}), FieldsAre(true, true, false, IsEmpty()));
+  EXPECT_THAT(mappingOf({pages, page}), FieldsAre(true, true, true, false, IsEmpty()));
+  EXPECT_THAT(mappingOf({pages, 3 * page}), FieldsAre(true, false, true, true, SizeIs(1)));
+  EXPECT_THAT(mappingOf({pages + page, page}), FieldsAre(true, false, false, true, SizeIs(1)));
+  EXPECT_THAT(mappingOf({pages + 2 * page, page}), FieldsAre(true, true, true, false, IsEmpty()));
   munmap(pages, 3 * page);
 }
 

@@ -199,6 +199,26 @@ TEST(Coherence, NoCopyBuffersMayMapFiles) {
   close(file);
 }
 
+TEST(Coherence, AnUnusedNoCopyBufferMayOutliveItsMemory) {
+  SKIP_UNDER_CHECK("it drops accesses to undeclared buffers.");
+  MTL::Buffer* from = zeros(300);
+  MTL::Buffer* to = zeros(300);
+  std::ranges::fill(bytesOf(from), 5);
+  void* mapped =
+      mmap(nullptr, 2 * kPage, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  ASSERT_NE(mapped, MAP_FAILED);
+  const std::array pages{static_cast<std::byte*>(mapped), static_cast<std::byte*>(mapped) + kPage};
+  for (std::byte* page : pages)
+    from->device()->newBuffer(page, kPage, MTL::ResourceStorageModeShared, nullptr)->autorelease();
+  ASSERT_TRUE(copy(to, to));
+
+  ASSERT_EQ(mprotect(pages[0], kPage, PROT_NONE), 0);
+  ASSERT_EQ(munmap(pages[1], kPage), 0);
+  ASSERT_TRUE(copy(from, to));
+  EXPECT_TRUE(holds(bytesOf(to), [](size_t) { return 5; }));
+  munmap(pages[0], kPage);
+}
+
 // A GPU replays such a command buffer as a graph.
 TEST(Coherence, ARepeatedCommandBufferSeesItsOwnBytesAndBindings) {
   constexpr uint32_t kDispatches = 12;
@@ -229,12 +249,12 @@ TEST(Coherence, ARepeatedCommandBufferSeesItsOwnBytesAndBindings) {
 TEST(Coherence, EveryWayToLearnOfAnEndShowsItsWrites) {
   SKIP_UNDER_CHECK("the host reads a byte of a buffer that later work writes");
   using Learn = std::function<void(MTL::CommandBuffer*, MTL::CommandBuffer*)>;
-  const std::array<Learn, 3> ways{
-      [](auto* own, auto*) { own->waitUntilCompleted(); },
-      [](auto*, auto* empty) { empty->waitUntilCompleted(); },
-      [](auto* own, auto*) {
-        while (own->status() != MTL::CommandBufferStatusCompleted) std::this_thread::yield();
-      }};
+  const std::array<Learn, 3> ways{[](auto* own, auto*) { own->waitUntilCompleted(); },
+                                  [](auto*, auto* empty) { empty->waitUntilCompleted(); },
+                                  [](auto* own, auto*) {
+                                    while (own->status() != MTL::CommandBufferStatusCompleted)
+                                      std::this_thread::yield();
+                                  }};
   for (const Learn& learn : ways) {
     MTL::Buffer* buffer = zeros(4 << 20);
     const std::span bytes = bytesOf(buffer);

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <linux/magic.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -11,6 +12,8 @@
 #include <chrono>
 #include <fstream>
 #include <sstream>
+
+#include "backends/cuda/memory/write_tracker.hpp"
 
 namespace ingot::cuda {
 
@@ -63,6 +66,7 @@ Mapping mappingOf(std::span<const std::byte> range) {
     MappedFile file;
     fields >> permissions >> std::hex >> offset >> file.device >> std::dec >> file.inode >> std::ws;
     std::getline(fields, file.path);
+    mapping.isReadable &= permissions[0] == 'r';
     mapping.isWritable &= permissions[1] == 'w';
     (permissions[3] == 's' ? mapping.hasShared : mapping.hasPrivate) = true;
     if (file.inode == 0) continue;
@@ -71,6 +75,15 @@ Mapping mappingOf(std::span<const std::byte> range) {
     mapping.files.push_back(std::move(file));
   }
   return mapping;
+}
+
+// Populating also fails on a device's memory and before Linux 5.14, so only its success is proof.
+bool canRead(std::span<std::byte> range) {
+  const size_t lead = reinterpret_cast<uintptr_t>(range.data()) % pageSize();
+  std::byte* first = range.data() - lead;
+  const size_t size = lead + range.size();
+  if (msync(first, size, MS_ASYNC) != 0 && errno == ENOMEM) return false;
+  return madvise(first, size, MADV_POPULATE_READ) == 0 || mappingOf(range).isReadable;
 }
 
 bool FileWatch::mayHaveChanged() {

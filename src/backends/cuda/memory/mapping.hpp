@@ -24,6 +24,7 @@ struct MappedFile {
 };
 
 struct Mapping {
+  bool isReadable = true;   // All of it is.
   bool isWritable = true;   // All of it is.
   bool hasPrivate = false;  // Some of it is private, so that writes stay in this process.
   bool hasShared = false;
@@ -31,6 +32,9 @@ struct Mapping {
 };
 
 Mapping mappingOf(std::span<const std::byte> range);
+
+// Whether all of the range is still mapped, and may be read.
+bool canRead(std::span<std::byte> range);
 
 // Tells that a file has not changed, by its status change time.
 //

@@ -107,4 +107,15 @@ void Mirror::trustPagesUnknownToCuda() {
   }
 }
 
+// A program may free the memory of a no-copy buffer that it never releases and never uses again.
+// What cannot be read stays changed, in case it is only protected for now.
+RangeSet Mirror::takeChanges() {
+  if (slab_ != nullptr) return std::exchange(changed_, {});
+  RangeSet readable;
+  for (const auto& [start, end] : std::exchange(changed_, {})) {
+    (canRead(bytes_.subspan(start, end - start)) ? readable : changed_).add(start, end);
+  }
+  return readable;
+}
+
 }  // namespace ingot::cuda

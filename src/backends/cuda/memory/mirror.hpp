@@ -67,7 +67,7 @@ class Mirror {
   // pinned pages.
   uint64_t findChanges();
   void trustPagesUnknownToCuda();
-  RangeSet takeChanges() { return std::exchange(changed_, {}); }
+  RangeSet takeChanges();
 
  private:
   Block own_;
@@ -76,7 +76,7 @@ class Mirror {
   CUdeviceptr deviceAddress_ = 0;
   Mapping mapping_;
   bool isTracked_ = false;  // It has a watch of its own in the WriteTracker.
-  bool isWatched_ = true;  // Every way to change it is.
+  bool isWatched_ = true;   // Every way to change it is.
   std::vector<FileWatch> files_;
   RangeSet changed_;
   RangeSet exposed_;
