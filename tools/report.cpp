@@ -83,8 +83,11 @@ int reportTrace(const std::string& path, const std::string& jsonPath) {
   if (!jsonPath.empty()) {
     const auto [kernels, transfers, idle, compiling, commits] = summary->totals;
     const Json json{{"totals",
-                     {{"kernels_ns", kernels}, {"transfers_ns", transfers}, {"idle_ns", idle},
-                      {"compiling_ns", compiling}, {"commits_ns", commits}}},
+                     {{"kernels_ns", kernels},
+                      {"transfers_ns", transfers},
+                      {"idle_ns", idle},
+                      {"compiling_ns", compiling},
+                      {"commits_ns", commits}}},
                     {"kernels", toJson(summary->kernels, false)},
                     {"transfers", toJson(summary->transfers, false)},
                     {"ranges", toJson(summary->ranges, true)}};

@@ -1,6 +1,6 @@
-// One token of a language model of a billion parameters, in the shape that frameworks for Metal give
-// it: hundreds of short dispatches, in a command buffer for each layer, over weights that the host
-// filled. The peer is a copy, which shows what the memory bus can do.
+// One token of a language model of a billion parameters, in the shape that frameworks for Metal
+// give it: hundreds of short dispatches, in a command buffer for each layer, over weights that the
+// host filled. The peer is a copy, which shows what the memory bus can do.
 #include <algorithm>
 
 #include "bench/measure.hpp"
@@ -36,10 +36,11 @@ class Model {
 
   Status load() {
     for (int layer = 0; layer < kLayers; ++layer) {
-      layers_.push_back({{matrix(kHidden, kHidden), matrix(kNarrow, kHidden), matrix(kNarrow, kHidden)},
-                         {matrix(kHidden, kHidden)},
-                         {matrix(kWide, kHidden), matrix(kWide, kHidden)},
-                         {matrix(kHidden, kWide)}});
+      layers_.push_back(
+          {{matrix(kHidden, kHidden), matrix(kNarrow, kHidden), matrix(kNarrow, kHidden)},
+           {matrix(kHidden, kHidden)},
+           {matrix(kWide, kHidden), matrix(kWide, kHidden)},
+           {matrix(kHidden, kWide)}});
     }
     layers_.push_back({{matrix(kVocabulary, kHidden)}});
     x_ = filled(kWide, kHalfOne);
@@ -133,13 +134,15 @@ Status reportDecoding() {
   INGOT_LET(block, gpu->allocate(2 * half));
   const uint64_t from = block.address();
   const Trial copy = [&] {
-    return gpu->time(
-        [&] { return check(cuda::driver().cuMemcpyDtoDAsync(from + half, from, half, gpu->stream())); });
+    return gpu->time([&] {
+      return check(cuda::driver().cuMemcpyDtoDAsync(from + half, from, half, gpu->stream()));
+    });
   };
   INGOT_LET(seconds, medians({timed([&] { return model.decode(); }), copy}));
   if (!model.isRight()) return fail(ErrorKind::Internal, "the model's logits are wrong");
-  fmt::print("\nA token of {:.2f} GB of weights takes {:.2f} ms, {:.2f} times a copy that moves as much\n",
-             static_cast<double>(model.weightBytes()) / 1e9, seconds[0] * 1e3, seconds[0] / seconds[1]);
+  fmt::print(
+      "\nA token of {:.2f} GB of weights takes {:.2f} ms, {:.2f} times a copy that moves as much\n",
+      static_cast<double>(model.weightBytes()) / 1e9, seconds[0] * 1e3, seconds[0] / seconds[1]);
   return {};
 }
 

@@ -15,9 +15,11 @@ using Work = std::function<Status()>;
 const MTL::Size kGroup(256, 1, 1);
 
 Result<Buffer> makeBuffer(const MetalKernel& kernel, size_t bytes, bool isFilledByHost) {
-  Buffer buffer = NS::TransferPtr(kernel.device()->newBuffer(bytes, MTL::ResourceStorageModeShared));
+  Buffer buffer =
+      NS::TransferPtr(kernel.device()->newBuffer(bytes, MTL::ResourceStorageModeShared));
   if (!buffer) return fail(ErrorKind::NotFound, "the GPU has too little memory");
-  if (isFilledByHost) std::fill_n(static_cast<float*>(buffer->contents()), bytes / sizeof(float), 1.0F);
+  if (isFilledByHost)
+    std::fill_n(static_cast<float*>(buffer->contents()), bytes / sizeof(float), 1.0F);
   return buffer;
 }
 
@@ -46,7 +48,8 @@ Result<double> secondsOf(const Work& work) {
 Status printRow(std::string_view what, const Result<double>& with, const Result<double>& without) {
   INGOT_TRY(with);
   INGOT_TRY(without);
-  fmt::print("{:<52}{:>10.3f}{:>10.3f}{:>10.2f}\n", what, *with * 1e3, *without * 1e3, *with / *without);
+  fmt::print("{:<52}{:>10.3f}{:>10.3f}{:>10.2f}\n", what, *with * 1e3, *without * 1e3,
+             *with / *without);
   return {};
 }
 
@@ -65,7 +68,8 @@ Status printWeights(const MetalKernel& advance) {
     INGOT_LET(y, makeBuffer(advance, 1024, true));
     return secondsOf(commits(advance, 1, advancing(weights, y)));
   };
-  return printRow("a tiny kernel that reads from 4 GiB of weights", time(size_t{4} << 30), time(1024));
+  return printRow("a tiny kernel that reads from 4 GiB of weights", time(size_t{4} << 30),
+                  time(1024));
 }
 
 Status printPointers() {

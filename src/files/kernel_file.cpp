@@ -113,11 +113,11 @@ void fields(auto& io, Is<abi::Checks> auto& checks) {
 
 void fields(auto& io, Is<abi::KernelUsage> auto& usage) {
   auto& [buffers, writtenBuffers, groupMemorySlots, staticGroupMemory, followsPointers,
-         storesThroughPointers, reportsFaults, dynamicStrides, logs, hasResources, textures, samplers, checks,
-         alignments] = usage;
+         storesThroughPointers, reportsFaults, dynamicStrides, logs, hasResources, textures,
+         samplers, checks, alignments] = usage;
   inOrder(io, buffers, writtenBuffers, groupMemorySlots, staticGroupMemory, followsPointers,
-          storesThroughPointers, reportsFaults, dynamicStrides, logs, hasResources, textures, samplers, checks,
-          alignments);
+          storesThroughPointers, reportsFaults, dynamicStrides, logs, hasResources, textures,
+          samplers, checks, alignments);
 }
 
 void fields(auto& io, Is<abi::Variant> auto& variant) {
@@ -146,9 +146,10 @@ void fields(auto& io, Is<abi::SourceMap> auto& map) {
 }
 
 void fields(auto& io, Is<abi::Image> auto& image) {
-  auto& [code, entry, scratchBytes, storeGranule, stagingBytes, polls, summedBuffers, sourceMap, isDebugged] =
-      image;
-  inOrder(io, code, entry, scratchBytes, storeGranule, stagingBytes, polls, summedBuffers, sourceMap, isDebugged);
+  auto& [code, entry, scratchBytes, storeGranule, stagingBytes, polls, summedBuffers, sourceMap,
+         isDebugged] = image;
+  inOrder(io, code, entry, scratchBytes, storeGranule, stagingBytes, polls, summedBuffers,
+          sourceMap, isDebugged);
 }
 
 void fields(auto& io, Is<CompiledKernel> auto& kernel) {
@@ -183,7 +184,8 @@ void validate(const Decoder&, const CompiledKernel& kernel) {
     require(image.scratchBytes <= kMaxScratchBytes, "a kernel's private memory is out of range");
     require(std::has_single_bit(image.storeGranule) && image.storeGranule <= abi::kMaxStoreGranule,
             "a kernel's store granule is out of range");
-    require(image.stagingBytes <= abi::kMaxStagingBytes, "a kernel's staging memory is out of range");
+    require(image.stagingBytes <= abi::kMaxStagingBytes,
+            "a kernel's staging memory is out of range");
     require(image.summedBuffers.size() <= abi::kMaxSummedBuffers, "a kernel has too many sums");
     for (const abi::SummedBuffer& buffer : image.summedBuffers)
       require(buffer.slot < abi::kBufferSlots, "a kernel's buffer index is out of range");

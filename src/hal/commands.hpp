@@ -105,12 +105,12 @@ struct CommandList {
   // up to abi::kBufferPadding past its end.
   RecycledVector<std::byte> inlineData;
   RecycledVector<MemoryUse> memory;  // What the commands bind or declare, each once.
-  bool reachesAnyMemory = false;  // A kernel follows pointers, so `memory` may not be all.
-  bool writesAnyMemory = false;   // It stores through them too.
+  bool reachesAnyMemory = false;     // A kernel follows pointers, so `memory` may not be all.
+  bool writesAnyMemory = false;      // It stores through them too.
   uint32_t indirectCount = 0;
   const Interest* interest = nullptr;  // With none, the list is awaited.
-  uint32_t timestampCount = 0;    // Each index below it occurs once.
-  bool isTimed = false;           // Asks for Timing::upload and writeBack.
+  uint32_t timestampCount = 0;         // Each index below it occurs once.
+  bool isTimed = false;                // Asks for Timing::upload and writeBack.
   // These two are only for the CPU device.
   Observer* observer = nullptr;
   const Interruption* interruption = nullptr;

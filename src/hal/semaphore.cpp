@@ -1,7 +1,7 @@
 #include "hal/semaphore.hpp"
 
-#include <vector>
 #include <thread>
+#include <vector>
 
 namespace ingot::hal {
 namespace {

@@ -34,8 +34,8 @@ class Semaphore {
   // Returns false if the deadline passed first.
   bool wait(uint64_t value, Condition::Deadline deadline = std::nullopt);
 
-  // The same for a value that is likely to come soon. It polls at first, since waking a thread takes
-  // tens of microseconds.
+  // The same for a value that is likely to come soon. It polls at first, since waking a thread
+  // takes tens of microseconds.
   bool waitEagerly(uint64_t value, std::chrono::steady_clock::time_point deadline);
 
   // Calls back once the value is reached, lowest value first. The semaphore is locked meanwhile, so

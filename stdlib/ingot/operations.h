@@ -7,7 +7,14 @@ namespace __ingot {
 
 enum class reduction : uint { add, multiply, min, max, unsigned_min, unsigned_max, all, any, odd };
 
-enum class note : uint { unordered_memory, bad_texel_read, bad_texel_write, large_tanh, fence, assertion };
+enum class note : uint {
+  unordered_memory,
+  bad_texel_read,
+  bad_texel_write,
+  large_tanh,
+  fence,
+  assertion
+};
 
 namespace op {
 
@@ -27,12 +34,13 @@ uint scan(reduction, uint) asm("ingot.simd.scan.i32");
 float scan(reduction, float) asm("ingot.simd.scan.f32");
 
 // A complex number is the one C type that is returned as {float, float}.
-_Complex float matrix_multiply(float a0, float a1, float b0, float b1, float c0, float c1)
-    asm("ingot.simd.matrix_multiply");
+_Complex float matrix_multiply(float a0, float a1, float b0, float b1, float c0,
+                               float c1) asm("ingot.simd.matrix_multiply");
 
 bool tile_product(int rows, int columns, int simdgroups, int groups_across, int flags,
-                  const device void* left, long left_stride, int left_lines, const device void* right,
-                  long right_stride, int right_lines, int depth, float* sums) asm("ingot.tile_product");
+                  const device void* left, long left_stride, int left_lines,
+                  const device void* right, long right_stride, int right_lines, int depth,
+                  float* sums) asm("ingot.tile_product");
 
 bool has_vector_lanes() asm("ingot.has_vector_lanes");
 

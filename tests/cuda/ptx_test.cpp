@@ -127,7 +127,8 @@ TEST(Ptx, TilesWithUnalignedLinesAreLoadedByEachLane) {
 }
 
 TEST(Ptx, FloatsAreSplitAndAnyGroupSizeWillDo) {
-  EXPECT_THAT(ptxOf({tileProduct("float", 48)}), AllOf(HasSubstr("f32.bf16.bf16.f32"), Not(HasSubstr("shfl"))));
+  EXPECT_THAT(ptxOf({tileProduct("float", 48)}),
+              AllOf(HasSubstr("f32.bf16.bf16.f32"), Not(HasSubstr("shfl"))));
   EXPECT_THAT(ptxOf({tileProduct("half", 48), {}}), HasSubstr("f32.f16.f16.f32"));
 }
 
@@ -141,7 +142,8 @@ TEST(Ptx, NeighboursAreLoadedTogetherOnlyWhereTheyAreLikelyToBeAligned) {
 }
 
 TEST(Ptx, OnlyCodeForHopperAndLaterWaitsForTheKernelBeforeIt) {
-  EXPECT_THAT(ptxOf({"data[t] = n;"}), AllOf(HasSubstr("griddepcontrol.wait"), Not(HasSubstr(".nc"))));
+  EXPECT_THAT(ptxOf({"data[t] = n;"}),
+              AllOf(HasSubstr("griddepcontrol.wait"), Not(HasSubstr(".nc"))));
   EXPECT_THAT(ptxOf({.body = "data[t] = n;", .capability = 89}), Not(HasSubstr("griddepcontrol")));
 }
 

@@ -176,7 +176,8 @@ int cuThreadExchangeStreamCaptureMode(int* mode) {
 }
 
 int cuMemAlloc_v2(CUdeviceptr* address, size_t size) {
-  if (counters().allocatedBytes + size > kDeviceBytes || (state().isFull && size > kLargeBytes)) return kOutOfMemory;
+  if (counters().allocatedBytes + size > kDeviceBytes || (state().isFull && size > kLargeBytes))
+    return kOutOfMemory;
   void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (pages == MAP_FAILED) return kOutOfMemory;
   std::memset(pages, 0xa5,
@@ -269,7 +270,9 @@ int cuFuncGetAttribute(int* value, int attribute, CUfunction /*function*/) {
   constexpr int kRegisters = 4;
   return give(value, attribute == kRegisters ? 40 : 0);
 }
-int cuFuncSetAttribute(CUfunction /*function*/, int /*attribute*/, int /*value*/) { return kSuccess; }
+int cuFuncSetAttribute(CUfunction /*function*/, int /*attribute*/, int /*value*/) {
+  return kSuccess;
+}
 int cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction /*function*/, int threads,
                                                 size_t /*sharedBytes*/) {
   return give(blocks, kThreadsPerMultiprocessor / 2 / threads);

@@ -2,9 +2,9 @@
 
 #include <array>
 
+#include "abi/ptx_entry.hpp"
 #include "support/thread.hpp"
 #include "trace/annotations.hpp"
-#include "abi/ptx_entry.hpp"
 
 namespace ingot::cuda {
 

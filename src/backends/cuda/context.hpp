@@ -17,7 +17,7 @@ class Context {
  public:
   struct Facts {
     uint32_t multiprocessors = 0;
-    uint32_t residentThreads = 0;  // The most that the device runs at once.
+    uint32_t residentThreads = 0;     // The most that the device runs at once.
     bool startsKernelsEarly = false;  // See abi::kFirstToStartEarly.
   };
 

@@ -33,8 +33,9 @@ Result<hal::DeviceInfo> describe(CUdevice device, const Config& config) {
                    target, name.data(), capability);
   }
   if (target == abi::kHopper && capability != target) {
-    return invalid("INGOT_CUDA_TARGET is \"sm_{}\", whose code only that generation runs, but {} is sm_{}",
-                   target, name.data(), capability);
+    return invalid(
+        "INGOT_CUDA_TARGET is \"sm_{}\", whose code only that generation runs, but {} is sm_{}",
+        target, name.data(), capability);
   }
   return hal::DeviceInfo{.name = name.data(),
                          .target = {abi::Architecture::Ptx, target},

@@ -120,11 +120,11 @@ inline constexpr unsigned kHostRegisterDeviceMap = 2;
   X(cuModuleUnload, "", CUmodule)                                                               \
   X(cuModuleGetFunction, "", CUfunction*, CUmodule, const char*)                                \
   X(cuFuncGetAttribute, "", int*, FunctionAttribute, CUfunction)                                \
-  X(cuFuncSetAttribute, "", CUfunction, FunctionAttribute, int) \
+  X(cuFuncSetAttribute, "", CUfunction, FunctionAttribute, int)                                 \
   X(cuOccupancyMaxActiveBlocksPerMultiprocessor, "", int*, CUfunction, int, size_t)             \
   X(cuLaunchKernel, "", CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, \
     unsigned, CUstream, void**, void**)                                                         \
-  X(cuLaunchKernelEx, "", const LaunchConfig*, CUfunction, void**, void**) \
+  X(cuLaunchKernelEx, "", const LaunchConfig*, CUfunction, void**, void**)                      \
   X(cuStreamCreateWithPriority, "", CUstream*, unsigned, int)                                   \
   X(cuStreamDestroy, "_v2", CUstream)                                                           \
   X(cuStreamGetId, "", CUstream, unsigned long long*)                                           \
@@ -135,8 +135,9 @@ inline constexpr unsigned kHostRegisterDeviceMap = 2;
   X(cuGraphCreate, "", CUgraph*, unsigned)                                                      \
   X(cuGraphAddKernelNode, "", CUgraphNode*, CUgraph, const CUgraphNode*, size_t,                \
     const KernelLaunch*)                                                                        \
-  X(cuGraphAddDependencies, "_v2", CUgraph, const CUgraphNode*, const CUgraphNode*, const EarlyStartEdge*, size_t) \
-  X(cuGraphExecKernelNodeSetParams, "", CUgraphExec, CUgraphNode, const KernelLaunch*) \
+  X(cuGraphAddDependencies, "_v2", CUgraph, const CUgraphNode*, const CUgraphNode*,             \
+    const EarlyStartEdge*, size_t)                                                              \
+  X(cuGraphExecKernelNodeSetParams, "", CUgraphExec, CUgraphNode, const KernelLaunch*)          \
   X(cuGraphInstantiateWithFlags, "", CUgraphExec*, CUgraph, uint64_t)                           \
   X(cuGraphDestroy, "", CUgraph)                                                                \
   X(cuGraphExecDestroy, "", CUgraphExec)                                                        \

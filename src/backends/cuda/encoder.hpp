@@ -3,8 +3,8 @@
 #include <span>
 
 #include "backends/cuda/event_pool.hpp"
-#include "hal/commands.hpp"
 #include "backends/cuda/launches.hpp"
+#include "hal/commands.hpp"
 
 namespace ingot::cuda {
 

@@ -32,9 +32,9 @@ Status Program::load(const abi::Image& image) {
                      image.code.find("wgmma.mma_async.") != std::string::npos;
   if (stagingBytes_ == 0) return {};
   const uint32_t most = sharedBytes(abi::kMaxGroupMemory - kernel_->usage().staticGroupMemory);
-  return check(driver().cuFuncSetAttribute(module_->entry(),
-                                           FunctionAttribute::MaxDynamicSharedBytes, most),
-               fmt::format("give the kernel {} its shared memory", kernel_->name()));
+  return check(
+      driver().cuFuncSetAttribute(module_->entry(), FunctionAttribute::MaxDynamicSharedBytes, most),
+      fmt::format("give the kernel {} its shared memory", kernel_->name()));
 }
 
 uint32_t Program::sharedBytes(uint32_t ofArguments) const {

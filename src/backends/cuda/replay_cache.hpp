@@ -1,6 +1,6 @@
 // A sequence of kernels that keeps coming back, as an indirect command buffer's or a model's next
-// token's does, becomes a CUDA graph. Changing a launch in it takes a fraction of the time of making
-// one.
+// token's does, becomes a CUDA graph. Changing a launch in it takes a fraction of the time of
+// making one.
 #pragma once
 
 #include <list>

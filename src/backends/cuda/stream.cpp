@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 #include <set>
 #include <tuple>
 #include <vector>
-#include <deque>
 
 #include "backends/cuda/encoder.hpp"
 #include "backends/cuda/launches.hpp"
@@ -78,8 +78,8 @@ class Stream final : public hal::Stream {
   std::atomic<unsigned> submissions = 0;
   Mutex mutex;
   std::deque<Submission*> unawaited;  // The mutex guards it.
-  uint64_t seenVersion = 0;  // This belongs to the thread that enqueues,
-  uint64_t lastEnd = 0;      // and this to the one that waits.
+  uint64_t seenVersion = 0;           // This belongs to the thread that enqueues,
+  uint64_t lastEnd = 0;               // and this to the one that waits.
 };
 
 // An empty list only carries waits and signals, which leave nothing for the host to wait for.
@@ -166,8 +166,8 @@ class Submission final : public hal::Submission {
     return hal::RefusedDispatch{report.refused - 1, report.refusedGroups};
   }
 
-  // Until something could tell that this list has ended, it waits for the next ones too, so that one
-  // write-back serves them all. Returns those that have ended.
+  // Until something could tell that this list has ended, it waits for the next ones too, so that
+  // one write-back serves them all. Returns those that have ended.
   std::vector<Submission*> awaitFollowers() {
     std::vector<Submission*> ended;
     if (isAwaited() || aliasedBuffers_ != 0) return ended;
@@ -240,7 +240,8 @@ class Submission final : public hal::Submission {
       next_ = commands.size();
       return check(replay_->graph.enqueue(handle()), kRunning);
     }
-    Encoder encoder(*services_.context, handle(), {inlineData_.address(), gridReport_.device}, timestamps_);
+    Encoder encoder(*services_.context, handle(), {inlineData_.address(), gridReport_.device},
+                    timestamps_);
     while (next_ != commands.size()) {
       const hal::Command& command = commands[next_++];
       if (hasFaulted_ && isWork(command)) continue;

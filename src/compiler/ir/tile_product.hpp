@@ -1,8 +1,8 @@
 // The operands of Op::TileProduct, which adds left * right to a tile of floats.
 //
 // SIMD-groups lie over the tile in rows, `groupsAcross` to a row, and each has an equal part. A
-// thread's sums are in the order of stdlib/ingot/tensors/layouts.h. All threads of the group pass the
-// same operands, but for their sums.
+// thread's sums are in the order of stdlib/ingot/tensors/layouts.h. All threads of the group pass
+// the same operands, but for their sums.
 #pragma once
 
 #include <llvm/IR/Instructions.h>

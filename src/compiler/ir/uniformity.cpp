@@ -6,9 +6,9 @@
 #include <llvm/Analysis/TargetTransformInfoImpl.h>
 #include <llvm/Analysis/UniformityAnalysis.h>
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/PassInstrumentation.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/IR/PassInstrumentation.h>
 
 #include "compiler/ir/intrinsics.hpp"
 

@@ -58,8 +58,8 @@ Value* scanAllLanes(IRBuilder<>& builder, LaneOrder order, Reduction reduction, 
 }
 
 // Visits the active lanes one by one, as a tree would pass through inactive ones.
-Value* foldSomeLanes(IRBuilder<>& builder, LaneOrder order, Fold fold, Reduction reduction, Value* mask,
-                     Value* value) {
+Value* foldSomeLanes(IRBuilder<>& builder, LaneOrder order, Fold fold, Reduction reduction,
+                     Value* mask, Value* value) {
   BasicBlock* before = builder.GetInsertBlock();
   BasicBlock* loop = BasicBlock::Create(builder.getContext(), "", before->getParent());
   BasicBlock* after = BasicBlock::Create(builder.getContext(), "", before->getParent());
@@ -73,7 +73,8 @@ Value* foldSomeLanes(IRBuilder<>& builder, LaneOrder order, Fold fold, Reduction
       combine(builder, reduction, total, shuffle(builder, mask, value, Source::Lane, lane));
   if (fold == Fold::Scan) {
     Value* own = simdLane(builder, order, threadIndex(builder));
-    next = builder.CreateSelect(builder.CreateICmpULT(simdLane(builder, order, lane), own), next, total);
+    next = builder.CreateSelect(builder.CreateICmpULT(simdLane(builder, order, lane), own), next,
+                                total);
   }
   Value* rest = builder.CreateAnd(remaining, builder.CreateSub(remaining, builder.getInt32(1)));
   builder.CreateCondBr(builder.CreateIsNull(rest), after, loop);
@@ -114,7 +115,8 @@ Function* foldHelper(Module& module, LaneOrder order, Fold fold, Reduction reduc
 
 }  // namespace
 
-Status lowerCollectives(Function& kernel, Value* liveLanes, LaneOrder order, const abi::Target& target) {
+Status lowerCollectives(Function& kernel, Value* liveLanes, LaneOrder order,
+                        const abi::Target& target) {
   INGOT_LET(masks, findActiveLanes(kernel, liveLanes, ballot));
 
   lowerOp(kernel, Op::Barrier, [&](IRBuilder<>& builder, CallInst& call) {
@@ -146,8 +148,9 @@ Status lowerCollectives(Function& kernel, Value* liveLanes, LaneOrder order, con
         }
       }
       const Fold fold = op == Op::ScanInt || op == Op::ScanFloat ? Fold::Scan : Fold::Reduce;
-      return builder.CreateCall(foldHelper(*kernel.getParent(), order, fold, reduction, call.getType()),
-                                {masks[&call], value});
+      return builder.CreateCall(
+          foldHelper(*kernel.getParent(), order, fold, reduction, call.getType()),
+          {masks[&call], value});
     });
   }
   lowerOp(kernel, Op::Never, [](IRBuilder<>& builder, CallInst&) { return builder.getFalse(); });

@@ -10,6 +10,7 @@ namespace ingot::compiler::nvptx {
 // Lowers barriers and SIMD-group operations, MatrixMultiply aside, to warp instructions, and folds
 // Op::Never. `liveLanes` is the mask of the warp's lanes that run the kernel at all. Some become
 // calls to helpers that are marked for inlining.
-Status lowerCollectives(llvm::Function& kernel, llvm::Value* liveLanes, LaneOrder order, const abi::Target& target);
+Status lowerCollectives(llvm::Function& kernel, llvm::Value* liveLanes, LaneOrder order,
+                        const abi::Target& target);
 
 }  // namespace ingot::compiler::nvptx

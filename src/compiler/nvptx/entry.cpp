@@ -4,9 +4,9 @@
 
 #include "abi/ptx_entry.hpp"
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/nvptx/indirect_grid.hpp"
 #include "compiler/nvptx/warp.hpp"
 #include "compiler/passes/group_memory.hpp"
-#include "compiler/nvptx/indirect_grid.hpp"
 
 namespace ingot::compiler::nvptx {
 
@@ -50,8 +50,8 @@ Value* renumberedThread(IRBuilder<>& builder) {
 
 Value* loadParameter(IRBuilderBase& builder, Type* type, size_t offset) {
   Value* parameters = builder.GetInsertBlock()->getParent()->getArg(0);
-  return builder.CreateLoad(type,
-                            builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), parameters, offset));
+  return builder.CreateLoad(
+      type, builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), parameters, offset));
 }
 
 uint64_t mostThreadsOf(const Function& entry) {
@@ -65,18 +65,21 @@ bool hasWholeWarps(const Function& entry) { return entry.hasFnAttribute(kWholeWa
 GlobalVariable* sharedMemoryOf(Module& module) {
   constexpr StringLiteral kName = "ingot.shared_memory";
   if (GlobalVariable* known = module.getGlobalVariable(kName)) return known;
-  auto* shared = new GlobalVariable(module, ArrayType::get(Type::getInt8Ty(module.getContext()), 0), false,
-                                    GlobalValue::ExternalLinkage, nullptr, kName, nullptr,
+  auto* shared = new GlobalVariable(module, ArrayType::get(Type::getInt8Ty(module.getContext()), 0),
+                                    false, GlobalValue::ExternalLinkage, nullptr, kName, nullptr,
                                     GlobalValue::NotThreadLocal, kGroupSpace);
   shared->setAlignment(Align(abi::kStagingAlignment));
   return shared;
 }
 
 void reserveStaging(Function& entry, uint32_t bytes) {
-  entry.addFnAttr(kStagingBytes, std::to_string(alignTo(std::max(bytes, stagingBytesOf(entry)), abi::kStagingAlignment)));
+  entry.addFnAttr(kStagingBytes, std::to_string(alignTo(std::max(bytes, stagingBytesOf(entry)),
+                                                        abi::kStagingAlignment)));
 }
 
-uint32_t stagingBytesOf(const Function& entry) { return entry.getFnAttributeAsParsedInteger(kStagingBytes); }
+uint32_t stagingBytesOf(const Function& entry) {
+  return entry.getFnAttributeAsParsedInteger(kStagingBytes);
+}
 
 Entry::Entry(Function& kernel, uint32_t maxThreadsPerGroup, const abi::Variant& variant,
              LaneOrder order)
@@ -213,13 +216,15 @@ void Entry::lowerInputs() {
     });
   }
 
-  lowerGroupMemory(*function_, sharedMemoryOf(*function_->getParent()), [&](IRBuilder<>& builder, unsigned slot) {
-    Value* offset =
-        parameter(builder.getInt16Ty(), offsetof(abi::PtxParameters, launch.groupMemoryOffsets) +
-                                            slot * sizeof(uint16_t));
-    // This changes nothing, but shows the alignment that wide accesses need.
-    return builder.CreateAnd(offset, static_cast<uint16_t>(-abi::kGroupMemoryAlignment));
-  });
+  lowerGroupMemory(
+      *function_, sharedMemoryOf(*function_->getParent()),
+      [&](IRBuilder<>& builder, unsigned slot) {
+        Value* offset = parameter(
+            builder.getInt16Ty(),
+            offsetof(abi::PtxParameters, launch.groupMemoryOffsets) + slot * sizeof(uint16_t));
+        // This changes nothing, but shows the alignment that wide accesses need.
+        return builder.CreateAnd(offset, static_cast<uint16_t>(-abi::kGroupMemoryAlignment));
+      });
 }
 
 }  // namespace ingot::compiler::nvptx

@@ -7,8 +7,8 @@
 #include "abi/ptx_entry.hpp"
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/nvptx/entry.hpp"
-#include "compiler/passes/group_memory.hpp"
 #include "compiler/nvptx/warp.hpp"
+#include "compiler/passes/group_memory.hpp"
 
 namespace ingot::compiler::nvptx {
 
@@ -22,7 +22,8 @@ bool voteAtBarriers(Function& entry) {
   for (Instruction& instruction : make_early_inc_range(instructions(entry))) {
     const auto* call = dyn_cast<IntrinsicInst>(&instruction);
     const Intrinsic::ID id = call != nullptr ? call->getIntrinsicID() : Intrinsic::not_intrinsic;
-    if (id != Intrinsic::nvvm_barrier_cta_sync_all && id != Intrinsic::nvvm_barrier_cta_sync_aligned_all)
+    if (id != Intrinsic::nvvm_barrier_cta_sync_all &&
+        id != Intrinsic::nvvm_barrier_cta_sync_aligned_all)
       continue;
     IRBuilder<> builder(&instruction);
     builder.CreateIntrinsic(id == Intrinsic::nvvm_barrier_cta_sync_all
@@ -69,7 +70,8 @@ void reportIf(IRBuilder<>& builder, Value* condition, function_ref<void(Value* r
   BasicBlock* writing = BasicBlock::Create(builder.getContext(), "", entry);
   BasicBlock* next = BasicBlock::Create(builder.getContext(), "", entry);
   Value* report = pointerParameter(builder, offsetof(abi::PtxParameters, gridReport));
-  Value* place = builder.CreateOr(builder.CreateIntrinsic(kBlockIndex[0], {}), threadIndex(builder));
+  Value* place =
+      builder.CreateOr(builder.CreateIntrinsic(kBlockIndex[0], {}), threadIndex(builder));
   builder.CreateCondBr(
       builder.CreateAnd({condition, builder.CreateIsNull(place), builder.CreateIsNotNull(report)}),
       writing, next);
@@ -81,7 +83,8 @@ void reportIf(IRBuilder<>& builder, Value* condition, function_ref<void(Value* r
 
 void report(IRBuilder<>& builder, const IndirectGrid& grid, Value* count, Value* isTooLarge) {
   // Dispatches that overlap may both get here, so the record is one store.
-  static_assert(offsetof(abi::GridReport, refused) == 0 && offsetof(abi::GridReport, refusedGroups) == 4);
+  static_assert(offsetof(abi::GridReport, refused) == 0 &&
+                offsetof(abi::GridReport, refusedGroups) == 4);
   reportIf(builder, isTooLarge, [&](Value* report) {
     Value* whole = builder.CreateVectorSplat(
         4, loadParameter(builder, builder.getInt32Ty(), offsetof(abi::PtxParameters, tag)));
@@ -89,15 +92,18 @@ void report(IRBuilder<>& builder, const IndirectGrid& grid, Value* count, Value*
       whole = builder.CreateInsertElement(whole, groups, axis + 1);
     builder.CreateAlignedStore(whole, report, Align(abi::kMaxAccessAlignment));
   });
-  reportIf(builder, builder.CreateICmpUGT(count, builder.getInt64(abi::kFewGroups)), [&](Value* report) {
-    builder.CreateStore(builder.getInt32(1),
-                        builder.CreatePtrAdd(report, builder.getInt64(offsetof(abi::GridReport, hasManyGroups))));
-  });
+  reportIf(
+      builder, builder.CreateICmpUGT(count, builder.getInt64(abi::kFewGroups)), [&](Value* report) {
+        builder.CreateStore(builder.getInt32(1),
+                            builder.CreatePtrAdd(report, builder.getInt64(offsetof(
+                                                             abi::GridReport, hasManyGroups))));
+      });
 }
 
 }  // namespace
 
-IndirectGrid loopOverGroups(Function& entry, const IndirectGrid::Triple& groupSize, Value* liveLanes) {
+IndirectGrid loopOverGroups(Function& entry, const IndirectGrid::Triple& groupSize,
+                            Value* liveLanes) {
   const auto newBlock = [&] { return BasicBlock::Create(entry.getContext(), "", &entry); };
   auto* prologueEnd = cast<BranchInst>(entry.getEntryBlock().getTerminator());
   BasicBlock* body = prologueEnd->getSuccessor(0);
@@ -118,7 +124,9 @@ IndirectGrid loopOverGroups(Function& entry, const IndirectGrid::Triple& groupSi
   BasicBlock* latch = newBlock();
   prologueEnd->setSuccessor(0, start);
   IRBuilder<> builder(start);
-  const auto widened = [&](Value* value) { return builder.CreateZExt(value, builder.getInt64Ty()); };
+  const auto widened = [&](Value* value) {
+    return builder.CreateZExt(value, builder.getInt64Ty());
+  };
   const auto [count, isTooLarge] = readGrid(builder, groupSize, grid);
   Value* first = widened(builder.CreateIntrinsic(kBlockIndex[0], {}));
   report(builder, grid, count, isTooLarge);
@@ -131,8 +139,8 @@ IndirectGrid loopOverGroups(Function& entry, const IndirectGrid::Triple& groupSi
   builder.SetInsertPoint(turn);
   Value* rest = index;
   for (const unsigned axis : {0, 1}) {
-    grid.group[axis] =
-        builder.CreateTrunc(builder.CreateURem(rest, widened(grid.groups[axis])), builder.getInt32Ty());
+    grid.group[axis] = builder.CreateTrunc(builder.CreateURem(rest, widened(grid.groups[axis])),
+                                           builder.getInt32Ty());
     rest = builder.CreateUDiv(rest, widened(grid.groups[axis]));
   }
   grid.group[2] = builder.CreateTrunc(rest, builder.getInt32Ty());

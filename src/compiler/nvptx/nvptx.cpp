@@ -13,14 +13,14 @@
 #include "compiler/nvptx/divergence.hpp"
 #include "compiler/nvptx/entry.hpp"
 #include "compiler/nvptx/lane_order.hpp"
-#include "compiler/nvptx/pass_table.hpp"
+#include "compiler/nvptx/matrix/tile_products.hpp"
 #include "compiler/nvptx/memory/prefetch.hpp"
+#include "compiler/nvptx/memory/staging.hpp"
 #include "compiler/nvptx/memory/store_granule.hpp"
+#include "compiler/nvptx/pass_table.hpp"
 #include "compiler/nvptx/symbols.hpp"
 #include "compiler/nvptx/whole_warp_barriers.hpp"
 #include "compiler/passes/alignment.hpp"
-#include "compiler/nvptx/memory/staging.hpp"
-#include "compiler/nvptx/matrix/tile_products.hpp"
 
 namespace ingot::compiler {
 
@@ -43,7 +43,8 @@ constexpr auto kGenerations = std::to_array<Generation>({{120, "+ptx87"},
                                                          {75, "+ptx80"},
                                                          {abi::kMinComputeCapability, "+ptx80"}});
 
-Result<std::unique_ptr<TargetMachine>> makeMachine(const Triple& triple, uint32_t capability, bool isForOneGeneration) {
+Result<std::unique_ptr<TargetMachine>> makeMachine(const Triple& triple, uint32_t capability,
+                                                   bool isForOneGeneration) {
   static std::once_flag initialised;
   std::call_once(initialised, [] {
     LLVMInitializeNVPTXTargetInfo();
@@ -61,8 +62,8 @@ Result<std::unique_ptr<TargetMachine>> makeMachine(const Triple& triple, uint32_
   const llvm::Target* target = TargetRegistry::lookupTarget(triple, error);
   if (target == nullptr) return fail(ErrorKind::Internal, "internal error: {}", error);
   return std::unique_ptr<TargetMachine>(target->createTargetMachine(
-      triple, fmt::format("sm_{}{}", generation->capability, isForOneGeneration ? "a" : ""), generation->features, {}, std::nullopt,
-      std::nullopt, CodeGenOptLevel::Aggressive));
+      triple, fmt::format("sm_{}{}", generation->capability, isForOneGeneration ? "a" : ""),
+      generation->features, {}, std::nullopt, std::nullopt, CodeGenOptLevel::Aggressive));
 }
 
 // Matrices are found in memory by how addresses depend on Op::Lane, so it stays until then.
@@ -70,7 +71,8 @@ constexpr StringLiteral kUseTensorCores =
     "function(lcssa),copy-in-hardware-order,multiply-on-tensor-cores,lower-lanes,"
     "function(adce,early-cse,instcombine<no-verify-fixpoint>,loop-mssa(licm),adce)";
 
-void optimise(Module& module, nvptx::LaneOrder order, const abi::KernelUsage& usage, const abi::Target& target, TargetMachine& machine) {
+void optimise(Module& module, nvptx::LaneOrder order, const abi::KernelUsage& usage,
+              const abi::Target& target, TargetMachine& machine) {
   const std::vector<Pass> passes = nvptx::gpuPasses(order, usage.staticGroupMemory);
   const auto run = [&](StringRef pipeline) { runPasses(module, pipeline, passes, &machine); };
   const bool usesTensorCores = order == nvptx::LaneOrder::TensorCore;
@@ -81,7 +83,8 @@ void optimise(Module& module, nvptx::LaneOrder order, const abi::KernelUsage& us
     dump(module, "matrices");
     run(kUseTensorCores);
   }
-  if (target.computeCapability >= nvptx::kFirstWithAsynchronousCopies && usage.groupMemorySlots.none())
+  if (target.computeCapability >= nvptx::kFirstWithAsynchronousCopies &&
+      usage.groupMemorySlots.none())
     run("function(loop-simplify,lcssa),pipeline-tile-loops");
   run("multiply-by-shuffles,confine-private-arrays,widen-copies,divide-over-full-range");
   run("function(loop-simplify,lcssa),unroll-for-loads,batch-accesses,function(adce)");
@@ -96,7 +99,9 @@ Result<abi::Image> generatePtx(Module& module, const abi::Kernel& kernel, const 
                                const abi::Variant& variant) {
   Function& body = *module.getFunction(kKernelName);
   const uint32_t storeGranule = nvptx::storeGranule(body);
-  runPasses(module, "function(loop-simplify,lcssa),unroll-short-loops,function(lcssa),keep-lockstep", nvptx::gpuPasses(nvptx::LaneOrder::Plain));
+  runPasses(module,
+            "function(loop-simplify,lcssa),unroll-short-loops,function(lcssa),keep-lockstep",
+            nvptx::gpuPasses(nvptx::LaneOrder::Plain));
   if (nvptx::structureIfDivergent(body)) INGOT_TRY(nvptx::makeBarriersWholeWarp(body));
   dump(module, "structured");
 
@@ -111,7 +116,8 @@ Result<abi::Image> generatePtx(Module& module, const abi::Kernel& kernel, const 
   }
   entry.lowerInputs();
   const bool isForOneGeneration = nvptx::lowerTileProducts(entry.function(), target);
-  INGOT_LET(machine, makeMachine(module.getTargetTriple(), target.computeCapability, isForOneGeneration));
+  INGOT_LET(machine,
+            makeMachine(module.getTargetTriple(), target.computeCapability, isForOneGeneration));
   INGOT_TRY(verify(module, "lowering for NVIDIA GPUs"));
 
   optimise(module, order, kernel.usage(), target, *machine);
@@ -119,7 +125,10 @@ Result<abi::Image> generatePtx(Module& module, const abi::Kernel& kernel, const 
 
   std::string name = nvptx::nameSymbols(entry.function(), kernel.name());
   INGOT_LET(ptx, emitCode(module, *machine, CodeGenFileType::AssemblyFile));
-  return abi::Image{.code = std::move(ptx), .entry = std::move(name), .storeGranule = storeGranule, .stagingBytes = nvptx::stagingBytesOf(entry.function())};
+  return abi::Image{.code = std::move(ptx),
+                    .entry = std::move(name),
+                    .storeGranule = storeGranule,
+                    .stagingBytes = nvptx::stagingBytesOf(entry.function())};
 }
 
 }  // namespace ingot::compiler

@@ -1,17 +1,17 @@
 #include "compiler/nvptx/pass_table.hpp"
 
+#include "compiler/nvptx/early_start.hpp"
 #include "compiler/nvptx/lockstep.hpp"
 #include "compiler/nvptx/matrix/copy_order.hpp"
 #include "compiler/nvptx/matrix/shuffled.hpp"
 #include "compiler/nvptx/matrix/tensor_cores.hpp"
-#include "compiler/nvptx/scalar_ops.hpp"
+#include "compiler/nvptx/memory/batches.hpp"
+#include "compiler/nvptx/memory/staging.hpp"
+#include "compiler/nvptx/memory/unrolling.hpp"
 #include "compiler/nvptx/memory/wide_accesses.hpp"
 #include "compiler/nvptx/memory/wide_copies.hpp"
+#include "compiler/nvptx/scalar_ops.hpp"
 #include "compiler/passes/pass_table.hpp"
-#include "compiler/nvptx/early_start.hpp"
-#include "compiler/nvptx/memory/batches.hpp"
-#include "compiler/nvptx/memory/unrolling.hpp"
-#include "compiler/nvptx/memory/staging.hpp"
 
 namespace ingot::compiler::nvptx {
 
@@ -26,7 +26,8 @@ std::vector<Pass> gpuPasses(LaneOrder order, uint32_t groupMemoryBytes) {
       {"copy-in-hardware-order", kInlined | kClosedLoops, copyInHardwareOrder},
       {"multiply-on-tensor-cores", kInlined, multiplyOnTensorCores},
       {"multiply-by-shuffles", kInlined, multiplyByShuffles},
-      {"pipeline-tile-loops", kClosedLoops, [groupMemoryBytes](Function& kernel) { pipelineTileLoops(kernel, groupMemoryBytes); }},
+      {"pipeline-tile-loops", kClosedLoops,
+       [groupMemoryBytes](Function& kernel) { pipelineTileLoops(kernel, groupMemoryBytes); }},
       {"widen-copies", kAnyForm, widenCopies},
       {"unroll-short-loops", kClosedLoops, unrollShortLoops},
       {"unroll-for-loads", kClosedLoops, unrollForLoads},

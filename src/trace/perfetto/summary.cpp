@@ -1,6 +1,7 @@
 #include "trace/perfetto/summary.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdio>
 #include <cstring>
 #include <map>
@@ -8,7 +9,6 @@
 #include <optional>
 #include <protozero/pbf_message.hpp>
 #include <unordered_map>
-#include <array>
 
 #include "trace/perfetto/schema.hpp"
 

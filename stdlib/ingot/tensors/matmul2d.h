@@ -15,13 +15,19 @@ struct matmul2d_descriptor {
   constexpr matmul2d_descriptor(int m, int n, int k = metal::dynamic_length_v<int>,
                                 bool transpose_left = false, bool transpose_right = false,
                                 bool relaxed_precision = false, mode matmul_mode = mode::multiply)
-      : m(m), n(n), k(k), transpose_left(transpose_left), transpose_right(transpose_right),
-        relaxed_precision(relaxed_precision), matmul_mode(matmul_mode) {}
+      : m(m),
+        n(n),
+        k(k),
+        transpose_left(transpose_left),
+        transpose_right(transpose_right),
+        relaxed_precision(relaxed_precision),
+        matmul_mode(matmul_mode) {}
 };
 
 template <matmul2d_descriptor Descriptor, class Scope, class... Arguments>
 class matmul2d {
-  static_assert(Descriptor.m > 0 && Descriptor.n > 0, "M and N of a matmul2d are positive constants");
+  static_assert(Descriptor.m > 0 && Descriptor.n > 0,
+                "M and N of a matmul2d are positive constants");
 
   static constexpr constant int __m = Descriptor.m, __n = Descriptor.n, __k = Descriptor.k;
   static constexpr constant bool __transposes_left = Descriptor.transpose_left;
@@ -70,11 +76,13 @@ class matmul2d {
     if constexpr (__ingot::is_narrow_in_device<Left> && __ingot::is_narrow_in_device<Right> &&
                   __is_same(Element, typename Right::value_type) &&
                   !__is_same(Scope, metal::execution_thread)) {
-      constexpr int flags = !__is_same(Element, half) + 2 * __transposes_left + 4 * __transposes_right;
+      constexpr int flags =
+          !__is_same(Element, half) + 2 * __transposes_left + 4 * __transposes_right;
       return __ingot::op::tile_product(
           __m, __n, __tile::groups_down * __tile::groups_across, __tile::groups_across, flags,
           left.__view().data, left.get_stride(1), left.get_extent(__transposes_left ? 0 : 1),
-          right.__view().data, right.get_stride(1), right.get_extent(__transposes_right ? 1 : 0), depth, sums);
+          right.__view().data, right.get_stride(1), right.get_extent(__transposes_right ? 1 : 0),
+          depth, sums);
     } else {
       return false;
     }
@@ -93,8 +101,8 @@ class matmul2d {
     static_assert(__is_same(typename Source::layout, typename Result::layout),
                   "the cooperative tensor does not have the shape of this factor");
     Result result;
-    __INGOT_UNROLLED for (int i = 0; i < Result::get_capacity(); ++i)
-      result[i] = typename Result::value_type(source[i]);
+    __INGOT_UNROLLED for (int i = 0; i < Result::get_capacity(); ++i) result[i] =
+        typename Result::value_type(source[i]);
     return result;
   }
 
@@ -104,20 +112,23 @@ class matmul2d {
   void run(const Left& left, const Right& right, Destination&& destination) const {
     const auto a = __factor<__m, !__transposes_left, __transposes_left>(left);
     const auto b = __factor<__n, __transposes_right, __transposes_right>(right);
-    int depth = __ingot::smaller(__depth_of(left, !__transposes_left), __depth_of(right, __transposes_right));
+    int depth = __ingot::smaller(__depth_of(left, !__transposes_left),
+                                 __depth_of(right, __transposes_right));
     if constexpr (__k > 0) depth = __ingot::smaller(depth, __k);
 
     using Element = typename __ingot::plain<Destination>::value_type;
-    constexpr bool accumulates = Descriptor.matmul_mode == matmul2d_descriptor::mode::multiply_accumulate;
-    __ingot::compute_into<__ingot::cooperative_tile<Element, int, __tile>, accumulates, Left, Right>(
-        destination, [&](auto* sums) {
-          if constexpr (__ingot::is_tensor<Left> && __ingot::is_tensor<Right>) {
-            if (!__add_as_one(left, right, depth, sums)) __ingot::add_products(__tile(), a, b, depth, sums);
-          } else {
-            __INGOT_UNROLLED for (int k = 0; k < __k; k += __ingot::fragment_size)
-              __ingot::add_fragment_products<__tile>(a, b, k, depth, sums);
-          }
-        });
+    constexpr bool accumulates =
+        Descriptor.matmul_mode == matmul2d_descriptor::mode::multiply_accumulate;
+    __ingot::compute_into<__ingot::cooperative_tile<Element, int, __tile>, accumulates, Left,
+                          Right>(destination, [&](auto* sums) {
+      if constexpr (__ingot::is_tensor<Left> && __ingot::is_tensor<Right>) {
+        if (!__add_as_one(left, right, depth, sums))
+          __ingot::add_products(__tile(), a, b, depth, sums);
+      } else {
+        __INGOT_UNROLLED for (int k = 0; k < __k; k += __ingot::fragment_size)
+            __ingot::add_fragment_products<__tile>(a, b, k, depth, sums);
+      }
+    });
   }
 
   template <class Left, class Right, class Element, class Index = int>
@@ -128,19 +139,23 @@ class matmul2d {
   // These take the types of the three elements, and perhaps a cooperative tensor to copy.
   template <class Left, class Right, class Element, class Index = int>
   auto get_left_input_cooperative_tensor() const {
-    return __ingot::cooperative_tile<Left, Index, decltype(__factor_layout<__m, !__transposes_left>())>();
+    return __ingot::cooperative_tile<Left, Index,
+                                     decltype(__factor_layout<__m, !__transposes_left>())>();
   }
   template <class Left, class Right, class Element, class Index = int>
   auto get_right_input_cooperative_tensor() const {
-    return __ingot::cooperative_tile<Right, Index, decltype(__factor_layout<__n, __transposes_right>())>();
+    return __ingot::cooperative_tile<Right, Index,
+                                     decltype(__factor_layout<__n, __transposes_right>())>();
   }
   template <class Left, class Right, class Element, class Index = int, class Source>
   auto get_left_input_cooperative_tensor(const Source& source) const {
-    return __converted<decltype(get_left_input_cooperative_tensor<Left, Right, Element, Index>())>(source);
+    return __converted<decltype(get_left_input_cooperative_tensor<Left, Right, Element, Index>())>(
+        source);
   }
   template <class Left, class Right, class Element, class Index = int, class Source>
   auto get_right_input_cooperative_tensor(const Source& source) const {
-    return __converted<decltype(get_right_input_cooperative_tensor<Left, Right, Element, Index>())>(source);
+    return __converted<decltype(get_right_input_cooperative_tensor<Left, Right, Element, Index>())>(
+        source);
   }
 
   template <class Left, class Right, class Element, class Source>

@@ -72,7 +72,8 @@ TEST(IndirectDispatch, RunsMoreGroupsThanFitTheDeviceWithBarriersAndEarlyReturns
     encoder->setBuffer(out, 0, 0);
     encoder->dispatchThreadgroups(makeBuffer(grid), 0, {96, 1, 1});
   }));
-  for (size_t group = 0; group < expected.size(); ++group) expected[group] = group * (1 + group % 32);
+  for (size_t group = 0; group < expected.size(); ++group)
+    expected[group] = group * (1 + group % 32);
   EXPECT_EQ(read<uint32_t>(out), expected);
 }
 

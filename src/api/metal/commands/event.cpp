@@ -116,8 +116,8 @@ bool SharedEvent::waitUntilSignaledValue(uint64_t value, uint64_t milliseconds) 
   INGOT_SELF(api::SharedEvent, false);
   // Programs pass the largest number to mean for ever, which would overflow the clock.
   constexpr uint64_t kDecades = uint64_t{1} << 40;
-  const auto deadline =
-      std::chrono::steady_clock::now() + std::chrono::milliseconds(std::min(milliseconds, kDecades));
+  const auto deadline = std::chrono::steady_clock::now() +
+                        std::chrono::milliseconds(std::min(milliseconds, kDecades));
   // The CPU device's kernels need the core that polling would take.
   const bool isReached = self.device.core.id().kind == ingot::DeviceId::Kind::Cpu
                              ? self.core->wait(value, deadline)

@@ -22,7 +22,8 @@ uint64_t offsetInSlab(const Mirror& mirror) {
 }  // namespace
 
 void ChangeFinder::add(SharedBuffer& buffer) {
-  if (SlabWatch* slab = buffer.mirror->slab()) bySlab_[slab][offsetInSlab(*buffer.mirror)] = &buffer;
+  if (SlabWatch* slab = buffer.mirror->slab())
+    bySlab_[slab][offsetInSlab(*buffer.mirror)] = &buffer;
   if (!buffer.mirror->isSettled()) unsettled_.insert(&buffer);
 }
 

@@ -33,7 +33,8 @@ class Coherence::Buffer final : public hal::Memory, public SharedBuffer {
   }
 
   // Adds the mirrored buffers that the list names.
-  static void collect(const hal::CommandList& list, Uses uses, std::vector<SharedBuffer*>& buffers) {
+  static void collect(const hal::CommandList& list, Uses uses,
+                      std::vector<SharedBuffer*>& buffers) {
     for (const hal::MemoryUse& use : list.memory) {
       if (use.memory->isBorrowed() || (uses == Uses::Written && !use.written)) continue;
       auto* buffer = static_cast<Buffer*>(use.memory);
@@ -75,9 +76,9 @@ Coherence::Coherence(const Context& context, StreamHandle stream, EventHandle pu
                      {.alignment = pageSize(), .slabBytes = 8 * kMiB, .idleBytes = 256 * kMiB});
   slabs = std::make_unique<HostSlabs>(context, stream_.get());
   mailboxSlabs_ = slabs.get();
-  mailboxPool_ = makeReapedPool(
-      context, std::move(slabs),
-      {.alignment = kMergeAlignment, .slabBytes = pageSize(), .idleBytes = kMiB});
+  mailboxPool_ =
+      makeReapedPool(context, std::move(slabs),
+                     {.alignment = kMergeAlignment, .slabBytes = pageSize(), .idleBytes = kMiB});
 }
 
 Transfers Coherence::startTransfers(uint32_t granule) {
@@ -127,7 +128,8 @@ void Coherence::addMirror(SharedBuffer& buffer, std::unique_ptr<Mirror> mirror) 
   buffer.host = buffer.mirror->bytes().data();
 }
 
-// A twin is in the host's memory if the device has no room, so that any buffer which fits can be used.
+// A twin is in the host's memory if the device has no room, so that any buffer which fits can be
+// used.
 Status Coherence::addTwin(SharedBuffer& buffer) {
   if (buffer.twin != 0) return {};
   const uint64_t size = mergeSize(buffer.size);
@@ -173,7 +175,8 @@ Result<void*> Coherence::contentsOf(SharedBuffer& buffer) {
   if (buffer.mirror) return buffer.host.load();
   if (buffer.writers != 0 || writersOfAnyMemory_ != 0) INGOT_TRY(addTwin(buffer));
   const CUdeviceptr source = buffer.twin != 0 ? buffer.twin : buffer.device.address();
-  INGOT_TRY(check(driver().cuMemcpyDtoHAsync(view.host, source, size, stream_.get()), kWritingBack));
+  INGOT_TRY(
+      check(driver().cuMemcpyDtoHAsync(view.host, source, size, stream_.get()), kWritingBack));
   INGOT_TRY(check(awaitStream(stream_.get()), kWritingBack));
   addMirror(buffer, std::make_unique<Mirror>(std::move(pages), slab, buffer.size, view.device));
   return buffer.host.load();
@@ -204,14 +207,16 @@ size_t Coherence::countAliased(const hal::CommandList& list) {
   if (aliasPairs_ == 0) return 0;
   const Lock lock(mutex_);
   const auto isAliased = [](const SharedBuffer* buffer) { return buffer->aliases != 0; };
-  return list.reachesAnyMemory ? std::ranges::count_if(mirrored_, isAliased)
-                               : std::ranges::count_if(Buffer::mirroredIn(list, Uses::All), isAliased);
+  return list.reachesAnyMemory
+             ? std::ranges::count_if(mirrored_, isAliased)
+             : std::ranges::count_if(Buffer::mirroredIn(list, Uses::All), isAliased);
 }
 
 void Coherence::countWriters(const hal::CommandList& list, int change) {
   if (list.writesAnyMemory) writersOfAnyMemory_ += change;
   for (const hal::MemoryUse& use : list.memory) {
-    if (use.written && !use.memory->isBorrowed()) static_cast<Buffer*>(use.memory)->writers += change;
+    if (use.written && !use.memory->isBorrowed())
+      static_cast<Buffer*>(use.memory)->writers += change;
   }
 }
 

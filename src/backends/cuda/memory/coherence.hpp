@@ -1,9 +1,9 @@
 // Keeps the host's and the device's view of each buffer in agreement.
 //
 // Kernels work on device memory. Once the host asks for a buffer's contents, it also has a mirror
-// on the host. Once kernels may write it too, it has a twin on the device that holds what both sides
-// last agreed on. A side's changes are the bytes in which it differs from the twin, and only those
-// travel, so the host and a kernel may write neighbouring bytes at the same time.
+// on the host. Once kernels may write it too, it has a twin on the device that holds what both
+// sides last agreed on. A side's changes are the bytes in which it differs from the twin, and only
+// those travel, so the host and a kernel may write neighbouring bytes at the same time.
 //
 // Writing single bytes to the host is ten times slower than writing words, and one float seldom
 // differs from another in all of its bytes. But while all running work stores whole granules of 2

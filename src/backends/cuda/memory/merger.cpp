@@ -87,9 +87,10 @@ Status Merger::enqueueTable(CUdeviceptr table, size_t length, CUstream stream,
   for (size_t first = 0; first < length; first += kEntriesPerLaunch) {
     CUdeviceptr part = table + first * sizeof(Segment);
     std::array<void*, 4> parameters{unused.segments.data(), &noFlags, &granule, &part};
-    INGOT_TRY(check(driver().cuLaunchKernel(module_->entry(), 1, std::min(kEntriesPerLaunch, length - first), 1,
-                                            kThreadsPerBlock, 1, 1, 0, stream, parameters.data(), nullptr),
-                    kAction));
+    INGOT_TRY(check(
+        driver().cuLaunchKernel(module_->entry(), 1, std::min(kEntriesPerLaunch, length - first), 1,
+                                kThreadsPerBlock, 1, 1, 0, stream, parameters.data(), nullptr),
+        kAction));
   }
   return {};
 }

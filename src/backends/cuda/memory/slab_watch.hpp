@@ -1,8 +1,8 @@
 // Finds what the host writes to a slab of Ingot's own pages, for all the buffers in it at once.
 //
-// A scan takes time for each page, written or not. But the first write to a protected page of a file
-// also sets the file's modification time. So if a slab has a file to itself, and that time is still
-// the zero that it was given before the last scan, there is nothing to find.
+// A scan takes time for each page, written or not. But the first write to a protected page of a
+// file also sets the file's modification time. So if a slab has a file to itself, and that time is
+// still the zero that it was given before the last scan, there is nothing to find.
 #pragma once
 
 #include <optional>

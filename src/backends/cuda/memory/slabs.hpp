@@ -5,8 +5,8 @@
 #include <memory>
 
 #include "backends/cuda/context.hpp"
-#include "support/pool.hpp"
 #include "backends/cuda/memory/slab_watch.hpp"
+#include "support/pool.hpp"
 
 namespace ingot::cuda {
 

@@ -80,8 +80,10 @@ Value* Fragments::pack(IRBuilder<>& builder, Side side, ElementPair matrix) cons
   return side == Side::Left ? fragment : transposeFragment(builder, fragment);
 }
 
-std::array<Value*, kPartsOfAFloat> Fragments::split(IRBuilder<>& builder, Side side, ElementPair matrix) {
-  const auto tile = side == Side::Right ? tiles_.find(matrix, *builder.GetInsertBlock()) : std::nullopt;
+std::array<Value*, kPartsOfAFloat> Fragments::split(IRBuilder<>& builder, Side side,
+                                                    ElementPair matrix) {
+  const auto tile =
+      side == Side::Right ? tiles_.find(matrix, *builder.GetInsertBlock()) : std::nullopt;
   if (tile) matrix = loadTransposed(*tile);
   auto parts = splitFloats(builder, matrix.first, matrix.second);
   if (side == Side::Left || tile) return parts;
@@ -107,7 +109,8 @@ SmallVector<Value*> Fragments::fetch(IRBuilder<>& builder, Side side,
   SmallVector<Tile> tiles;
   for (const ElementPair& matrix : matrices) {
     if (!fetched_.try_emplace({side, matrix}).second) continue;
-    if (const auto tile = tiles_.find(matrix, *builder.GetInsertBlock()); tile && tile->hasAlignedLines) {
+    if (const auto tile = tiles_.find(matrix, *builder.GetInsertBlock());
+        tile && tile->hasAlignedLines) {
       inMemory.push_back(matrix);
       tiles.push_back(*tile);
     } else {

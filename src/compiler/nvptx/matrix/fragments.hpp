@@ -5,8 +5,8 @@
 
 #include <map>
 
-#include "compiler/nvptx/matrix/tiles.hpp"
 #include "compiler/nvptx/matrix/split_floats.hpp"
+#include "compiler/nvptx/matrix/tiles.hpp"
 
 namespace ingot::compiler::nvptx {
 
@@ -23,12 +23,13 @@ class Fragments {
                                         llvm::ArrayRef<ElementPair> matrices);
 
   // The same for float elements: the i32s for each of their parts.
-  llvm::SmallVector<llvm::SmallVector<llvm::Value*>> fetchParts(llvm::IRBuilder<>& builder, Side side,
-                                                                llvm::ArrayRef<ElementPair> matrices);
+  llvm::SmallVector<llvm::SmallVector<llvm::Value*>> fetchParts(
+      llvm::IRBuilder<>& builder, Side side, llvm::ArrayRef<ElementPair> matrices);
 
  private:
   llvm::Value* pack(llvm::IRBuilder<>& builder, Side side, ElementPair matrix) const;
-  std::array<llvm::Value*, kPartsOfAFloat> split(llvm::IRBuilder<>& builder, Side side, ElementPair matrix);
+  std::array<llvm::Value*, kPartsOfAFloat> split(llvm::IRBuilder<>& builder, Side side,
+                                                 ElementPair matrix);
 
   TileFinder& tiles_;
   llvm::Type* element_;

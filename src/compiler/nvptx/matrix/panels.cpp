@@ -19,35 +19,40 @@ constexpr unsigned kBlockBytes = kPanelDepth * kPanelLineBytes;
 
 Value* addressOf(IRBuilder<>& builder, Value* place, Value* line, Value* chunk) {
   Value* swizzled = builder.CreateXor(chunk, builder.CreateAnd(line, kChunksPerLine - 1));
-  return builder.CreateAdd(place, builder.CreateAdd(builder.CreateMul(line, builder.getInt32(kPanelLineBytes)),
-                                                    builder.CreateMul(swizzled, builder.getInt32(kChunkBytes))));
+  return builder.CreateAdd(
+      place, builder.CreateAdd(builder.CreateMul(line, builder.getInt32(kPanelLineBytes)),
+                               builder.CreateMul(swizzled, builder.getInt32(kChunkBytes))));
 }
 
 // Only the first `bytes` are read, if that is given, and zeros stand for the rest.
 void startCopy(IRBuilder<>& builder, Value* destination, Value* source, Value* bytes) {
-  SmallVector<Value*, 3> operands{destination, builder.CreatePtrToInt(source, builder.getInt64Ty())};
+  SmallVector<Value*, 3> operands{destination,
+                                  builder.CreatePtrToInt(source, builder.getInt64Ty())};
   SmallVector<Type*, 3> types{builder.getInt32Ty(), builder.getInt64Ty()};
   if (bytes != nullptr) {
     operands.push_back(bytes);
     types.push_back(bytes->getType());
   }
-  builder.CreateCall(InlineAsm::get(FunctionType::get(builder.getVoidTy(), types, false),
-                                    bytes != nullptr ? "cp.async.cg.shared.global [$0], [$1], 16, $2;"
-                                                     : "cp.async.cg.shared.global [$0], [$1], 16;",
-                                    bytes != nullptr ? "r,l,r,~{memory}" : "r,l,~{memory}", true),
-                     operands);
+  builder.CreateCall(
+      InlineAsm::get(FunctionType::get(builder.getVoidTy(), types, false),
+                     bytes != nullptr ? "cp.async.cg.shared.global [$0], [$1], 16, $2;"
+                                      : "cp.async.cg.shared.global [$0], [$1], 16;",
+                     bytes != nullptr ? "r,l,r,~{memory}" : "r,l,~{memory}", true),
+      operands);
 }
 
 }  // namespace
 
 bool Panel::canHold(unsigned width, bool isAlongDepth, unsigned threads) {
   const unsigned linesAtOnce = threads / kChunksPerLine;
-  return isAlongDepth ? width % linesAtOnce == 0 : width % kPanelDepth == 0 && kPanelDepth % linesAtOnce == 0;
+  return isAlongDepth ? width % linesAtOnce == 0
+                      : width % kPanelDepth == 0 && kPanelDepth % linesAtOnce == 0;
 }
 
 Value* Panel::isAligned(IRBuilder<>& builder) const {
-  Value* bits = builder.CreateOr(builder.CreatePtrToInt(source_.data, builder.getInt64Ty()),
-                                 builder.CreateMul(source_.stride, builder.getInt64(kElementBytes)));
+  Value* bits =
+      builder.CreateOr(builder.CreatePtrToInt(source_.data, builder.getInt64Ty()),
+                       builder.CreateMul(source_.stride, builder.getInt64(kElementBytes)));
   return builder.CreateIsNull(builder.CreateAnd(bits, kChunkBytes - 1));
 }
 
@@ -57,11 +62,14 @@ Value* Panel::isWhole(IRBuilder<>& builder) const {
 
 void Panel::startCopies(IRBuilder<>& builder, Value* place, Value* first, unsigned threads,
                         Edges edges) const {
-  const auto plus = [&](Value* value, unsigned number) { return builder.CreateAdd(value, builder.getInt32(number)); };
+  const auto plus = [&](Value* value, unsigned number) {
+    return builder.CreateAdd(value, builder.getInt32(number));
+  };
   const auto at = [&](Value* pointer, Value* row, Value* column) {
     Value* start = builder.CreateMul(builder.CreateZExt(row, builder.getInt64Ty()), source_.stride);
-    return builder.CreateGEP(builder.getInt16Ty(), pointer,
-                             builder.CreateAdd(start, builder.CreateZExt(column, builder.getInt64Ty())));
+    return builder.CreateGEP(
+        builder.getInt16Ty(), pointer,
+        builder.CreateAdd(start, builder.CreateZExt(column, builder.getInt64Ty())));
   };
   Value* chunk = builder.CreateURem(threadIndex(builder), builder.getInt32(kChunksPerLine));
   Value* ownLine = builder.CreateUDiv(threadIndex(builder), builder.getInt32(kChunksPerLine));
@@ -78,37 +86,46 @@ void Panel::startCopies(IRBuilder<>& builder, Value* place, Value* first, unsign
       const auto [rows, columns] = isAlongDepth_ ? std::pair(source_.width, source_.depth)
                                                  : std::pair(source_.depth, source_.width);
       Value* left = builder.CreateBinaryIntrinsic(
-          Intrinsic::smin, builder.CreateSub(columns, plus(ownColumn, column)), builder.getInt32(kElementsPerChunk));
+          Intrinsic::smin, builder.CreateSub(columns, plus(ownColumn, column)),
+          builder.getInt32(kElementsPerChunk));
       Value* exists = builder.CreateAnd(builder.CreateICmpSLT(plus(ownRow, row), rows),
                                         builder.CreateICmpSLT(plus(ownColumn, column), columns));
-      bytes = builder.CreateSelect(exists, builder.CreateMul(left, builder.getInt32(kElementBytes)), builder.getInt32(0));
+      bytes = builder.CreateSelect(exists, builder.CreateMul(left, builder.getInt32(kElementBytes)),
+                                   builder.getInt32(0));
     }
     // Only the lowest bits of the line move a chunk, so most of the address is a constant.
     const unsigned low = line % kChunksPerLine;
-    Value* destination = plus(addressOf(builder, place, plus(ownLine, low), chunk), (line - low) * kPanelLineBytes);
-    startCopy(builder, destination, at(own, builder.getInt32(row), builder.getInt32(column)), bytes);
+    Value* destination =
+        plus(addressOf(builder, place, plus(ownLine, low), chunk), (line - low) * kPanelLineBytes);
+    startCopy(builder, destination, at(own, builder.getInt32(row), builder.getInt32(column)),
+              bytes);
   }
 }
 
 Registers Panel::load(IRBuilder<>& builder, Value* place, Value* first, unsigned firstTerm) const {
   Value* lane = laneIndex(builder);
   Value* across = builder.CreateAdd(first, builder.CreateAnd(lane, 8));
-  Value* term = builder.CreateAdd(builder.CreateLShr(builder.CreateAnd(lane, 16), 1), builder.getInt32(firstTerm));
+  Value* term = builder.CreateAdd(builder.CreateLShr(builder.CreateAnd(lane, 16), 1),
+                                  builder.getInt32(firstTerm));
   Value* inBlock = builder.CreateURem(across, builder.getInt32(kPanelDepth));
-  Value* line = isAlongDepth_ ? across : builder.CreateAdd(builder.CreateSub(across, inBlock), term);
-  Value* chunk = builder.CreateUDiv(isAlongDepth_ ? term : inBlock, builder.getInt32(kElementsPerChunk));
-  Value* address = addressOf(builder, place, builder.CreateAdd(line, builder.CreateAnd(lane, 7)), chunk);
-  return loadFragments(builder, builder.CreateIntToPtr(address, builder.getPtrTy(kGroupSpace)), 4, !isAlongDepth_);
+  Value* line =
+      isAlongDepth_ ? across : builder.CreateAdd(builder.CreateSub(across, inBlock), term);
+  Value* chunk =
+      builder.CreateUDiv(isAlongDepth_ ? term : inBlock, builder.getInt32(kElementsPerChunk));
+  Value* address =
+      addressOf(builder, place, builder.CreateAdd(line, builder.CreateAnd(lane, 7)), chunk);
+  return loadFragments(builder, builder.CreateIntToPtr(address, builder.getPtrTy(kGroupSpace)), 4,
+                       !isAlongDepth_);
 }
 
-// The fields are the address, the bytes between blocks and between each eight lines, all in units of
-// 16, and the kind of swizzling.
+// The fields are the address, the bytes between blocks and between each eight lines, all in units
+// of 16, and the kind of swizzling.
 WarpGroupProduct::Factor Panel::describe(IRBuilder<>& builder, Value* place) const {
-  constexpr uint64_t kLayout = uint64_t{kBlockBytes / 16} << 16 | uint64_t{8 * kPanelLineBytes / 16} << 32 |
-                               uint64_t{1} << 62;
+  constexpr uint64_t kLayout = uint64_t{kBlockBytes / 16} << 16 |
+                               uint64_t{8 * kPanelLineBytes / 16} << 32 | uint64_t{1} << 62;
   Value* address = builder.CreateAnd(builder.CreateLShr(place, 4), 0x3fff);
-  return {builder.CreateOr(builder.CreateZExt(address, builder.getInt64Ty()), kLayout), isAlongDepth_,
-          16 * (isAlongDepth_ ? kElementBytes : kPanelLineBytes)};
+  return {builder.CreateOr(builder.CreateZExt(address, builder.getInt64Ty()), kLayout),
+          isAlongDepth_, 16 * (isAlongDepth_ ? kElementBytes : kPanelLineBytes)};
 }
 
 }  // namespace ingot::compiler::nvptx

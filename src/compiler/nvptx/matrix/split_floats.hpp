@@ -1,5 +1,6 @@
-// Multiplies float matrices on the tensor cores at float accuracy. A float is exactly the sum of three
-// bfloats, and six of the nine products of such parts give all of its product's bits but the last.
+// Multiplies float matrices on the tensor cores at float accuracy. A float is exactly the sum of
+// three bfloats, and six of the nine products of such parts give all of its product's bits but the
+// last.
 #pragma once
 
 #include <array>

@@ -189,8 +189,9 @@ std::optional<Tile> TileFinder::find(ElementPair elements, const BasicBlock& blo
       !isMatrix(*patterns_.find(next), rowBytes, columnBytes) ||
       second->load->getType()->getScalarType() != tile.element)
     return std::nullopt;
-  tile.hasAlignedLines = tile.element->is16bitFPTy() && (rowBytes == kElementBytes || columnBytes == kElementBytes) &&
-                         tile.lineBytes() % kLineAlignment == 0 && startsAligned(pointer, tile.offset);
+  tile.hasAlignedLines =
+      tile.element->is16bitFPTy() && (rowBytes == kElementBytes || columnBytes == kElementBytes) &&
+      tile.lineBytes() % kLineAlignment == 0 && startsAligned(pointer, tile.offset);
 
   auto& anchors = anchors_[{tile.epoch, rowBytes, columnBytes}];
   for (Value* anchor : anchors) {

@@ -1,5 +1,6 @@
 // Finds the 8x8 matrices that a kernel reads from threadgroup memory two elements to a lane, with
-// simdgroup_load or with arithmetic of its own, so that they can be read in the tensor cores' layout instead.
+// simdgroup_load or with arithmetic of its own, so that they can be read in the tensor cores'
+// layout instead.
 #pragma once
 
 #include <optional>

@@ -22,10 +22,9 @@ bool isSmall(int64_t number) { return isIntN(kConstantBits, number); }
 bool distributes(const Value* value, Widening widening) {
   if (const auto* bits = dyn_cast<PossiblyDisjointInst>(value)) return bits->isDisjoint();
   const auto* operation = dyn_cast<OverflowingBinaryOperator>(value);
-  return operation != nullptr &&
-         (widening == Widening::None || (widening == Widening::Signed
-                                             ? operation->hasNoSignedWrap()
-                                             : operation->hasNoUnsignedWrap()));
+  return operation != nullptr && (widening == Widening::None ||
+                                  (widening == Widening::Signed ? operation->hasNoSignedWrap()
+                                                                : operation->hasNoUnsignedWrap()));
 }
 
 std::optional<int64_t> smallConstant(const Value* value, Widening widening) {

@@ -31,7 +31,8 @@ LikelyAlignment::LikelyAlignment(Function& kernel) : layout_(kernel.getDataLayou
   for (bool hasChanged = true; std::exchange(hasChanged, false);) {
     for (const BasicBlock* block : blocks) {
       for (const Instruction& instruction : *block) {
-        if (instruction.getType()->isVoidTy() || instruction.getType()->isFPOrFPVectorTy()) continue;
+        if (instruction.getType()->isVoidTy() || instruction.getType()->isFPOrFPVectorTy())
+          continue;
         const unsigned zeros = derive(instruction);
         if (zeros >= zerosOf(&instruction)) continue;
         zeros_[&instruction] = zeros;
@@ -76,7 +77,8 @@ unsigned LikelyAlignment::derive(const Instruction& instruction) const {
     case Instruction::Mul: return operand(0) + operand(1);
     case Instruction::Shl: return operand(0) + shift;
     case Instruction::LShr:
-    case Instruction::AShr: return constant != nullptr ? operand(0) - std::min(operand(0), shift) : 0;
+    case Instruction::AShr:
+      return constant != nullptr ? operand(0) - std::min(operand(0), shift) : 0;
     case Instruction::UDiv:
     case Instruction::SDiv:
       return constant != nullptr ? operand(0) - std::min(operand(0), operand(1)) : 0;

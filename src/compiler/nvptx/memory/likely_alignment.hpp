@@ -6,8 +6,8 @@
 
 namespace ingot::compiler::nvptx {
 
-// The alignment that addresses would have if every buffer's offset, and every size or stride among a
-// kernel's arguments, were a round number. They mostly are, so this is worth a test at run time.
+// The alignment that addresses would have if every buffer's offset, and every size or stride among
+// a kernel's arguments, were a round number. They mostly are, so this is worth a test at run time.
 class LikelyAlignment {
  public:
   explicit LikelyAlignment(llvm::Function& kernel);

@@ -29,7 +29,8 @@ bool isPlainAccess(const Instruction& instruction) {
 
 // Whether a run may be copied with it, and loads from device memory moved past it.
 bool isPassable(const Instruction& instruction) {
-  if (isPlainAccess(instruction)) return !mayBeDeviceMemory(getLoadStorePointerOperand(&instruction));
+  if (isPlainAccess(instruction))
+    return !mayBeDeviceMemory(getLoadStorePointerOperand(&instruction));
   if (instruction.isLifetimeStartOrEnd()) return true;
   const auto* call = dyn_cast<CallInst>(&instruction);
   return !isa<PHINode, AllocaInst>(instruction) && !instruction.isTerminator() &&
@@ -44,7 +45,8 @@ bool isLooseCopy(const Instruction& access) {
 
 bool canBePart(const Access& access, int64_t start) {
   const uint64_t bits = getLoadStoreType(access.instruction)->getPrimitiveSizeInBits();
-  return std::cmp_equal(bits, 8 * access.bytes) && (access.bytes <= 2 || access.bytes % kWordBytes == 0) &&
+  return std::cmp_equal(bits, 8 * access.bytes) &&
+         (access.bytes <= 2 || access.bytes % kWordBytes == 0) &&
          (access.offset - start) % std::min(access.bytes, kWordBytes) == 0;
 }
 
@@ -77,12 +79,14 @@ bool areConsecutiveStores(ArrayRef<Access> parts, const Run& run) {
 
 void findWideAccesses(Family& family, const Run& run, const LikelyAlignment& alignment) {
   SmallVector<Access> sorted = family.accesses;
-  std::ranges::sort(sorted, {}, [](const Access& each) { return std::pair(each.offset, each.position); });
+  std::ranges::sort(sorted, {},
+                    [](const Access& each) { return std::pair(each.offset, each.position); });
   for (ArrayRef<Access> rest = sorted; !rest.empty();) {
     const Instruction& first = *rest.front().instruction;
     const bool isLoose = isLooseCopy(first);
     int64_t bytes = alignment.of(getLoadStorePointerOperand(&first)).value();
-    if (isLoose) bytes = std::max(bytes, std::min<int64_t>(bytesOf(first), abi::kMaxAccessAlignment));
+    if (isLoose)
+      bytes = std::max(bytes, std::min<int64_t>(bytesOf(first), abi::kMaxAccessAlignment));
     ArrayRef<Access> parts;
     for (bytes = std::bit_floor<uint64_t>(bytes); bytes > 1; bytes /= 2) {
       parts = covering(rest, bytes, family.isStore);
@@ -120,9 +124,9 @@ class RunFinder {
       add(instruction, terms);
     } else if (!isPassable(instruction)) {
       finish();
-    } else if (run_.first != nullptr &&
-               (instruction.mayReadOrWriteMemory() ||
-                any_of(instruction.operand_values(), [&](Value* v) { return late_.contains(v); }))) {
+    } else if (run_.first != nullptr && (instruction.mayReadOrWriteMemory() ||
+                                         any_of(instruction.operand_values(),
+                                                [&](Value* v) { return late_.contains(v); }))) {
       late_.insert(&instruction);
     }
   }
@@ -146,11 +150,12 @@ class RunFinder {
       return true;
     }
     if (run_.first != nullptr && bytes_ + bytesOf(instruction) > mostBytes_) return false;
-    const size_t index = find_if(run_.families,
-                                 [&](const Family& family) {
-                                   return family.isStore == isStore && family.terms.key == terms.key;
-                                 }) -
-                         run_.families.begin();
+    const size_t index =
+        find_if(run_.families,
+                [&](const Family& family) {
+                  return family.isStore == isStore && family.terms.key == terms.key;
+                }) -
+        run_.families.begin();
     if (index == kMostFamilies || (!isStore && !cross(instruction, terms, index))) return false;
     if (index == run_.families.size()) run_.families.push_back({terms, pointer, isStore});
     Family& family = run_.families[index];

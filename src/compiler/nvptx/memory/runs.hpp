@@ -1,5 +1,5 @@
-// Divides a block into runs of instructions whose loads from device memory could all come first, and
-// whose neighbouring accesses could be one.
+// Divides a block into runs of instructions whose loads from device memory could all come first,
+// and whose neighbouring accesses could be one.
 #pragma once
 
 #include <llvm/ADT/MapVector.h>

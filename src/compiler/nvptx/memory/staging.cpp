@@ -1,12 +1,12 @@
 #include "compiler/nvptx/memory/staging.hpp"
 
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
-#include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 
 #include <list>
 
@@ -55,17 +55,20 @@ bool isWarpBarrier(const Instruction& instruction) {
 Use* addressOfGroupRead(Instruction& instruction) {
   auto* load = dyn_cast<LoadInst>(&instruction);
   if (load == nullptr) return addressOfFragments(instruction);
-  return load->isSimple() && load->getPointerAddressSpace() == kGroupSpace ? &load->getOperandUse(0) : nullptr;
+  return load->isSimple() && load->getPointerAddressSpace() == kGroupSpace ? &load->getOperandUse(0)
+                                                                           : nullptr;
 }
 
 bool leavesMemoryAlone(const Instruction& instruction) {
   if (const auto* load = dyn_cast<LoadInst>(&instruction))
     return load->isSimple() && load->getPointerAddressSpace() == kDeviceSpace;
   const auto* call = dyn_cast<CallInst>(&instruction);
-  return !instruction.mayReadOrWriteMemory() || (call != nullptr && call->onlyAccessesInaccessibleMemory());
+  return !instruction.mayReadOrWriteMemory() ||
+         (call != nullptr && call->onlyAccessesInaccessibleMemory());
 }
 
-std::optional<TileCopy> asTileCopy(MemCpyInst& copy, const Loop& loop, PredicatedScalarEvolution& evolution) {
+std::optional<TileCopy> asTileCopy(MemCpyInst& copy, const Loop& loop,
+                                   PredicatedScalarEvolution& evolution) {
   const uint64_t bytes = copy.getLengthInBytes().value_or(APInt()).getLimitedValue();
   if (copy.isVolatile() || copy.getSourceAddressSpace() != kDeviceSpace ||
       copy.getDestAddressSpace() != kGroupSpace || !loop.isLoopInvariant(copy.getRawDest()) ||
@@ -89,7 +92,8 @@ SmallVector<TileCopy> findCopies(const Loop& loop, PredicatedScalarEvolution& ev
       chunks += found->chunks;
     } else if (addressOfGroupRead(instruction) != nullptr) {
       hasRead = true;
-    } else if (!isBarrier(instruction) && !isWarpBarrier(instruction) && !leavesMemoryAlone(instruction)) {
+    } else if (!isBarrier(instruction) && !isWarpBarrier(instruction) &&
+               !leavesMemoryAlone(instruction)) {
       return {};
     }
   }
@@ -121,14 +125,17 @@ class Pipeliner {
   void prepare(ArrayRef<TileCopy> copies, PredicatedScalarEvolution& evolution) {
     SCEVExpander expander(*evolution.getSE(), "tile");
     Instruction* end = &*builder_.GetInsertPoint();
-    const auto expand = [&](const SCEV* value) { return expander.expandCodeFor(value, value->getType(), end); };
+    const auto expand = [&](const SCEV* value) {
+      return expander.expandCodeFor(value, value->getType(), end);
+    };
     Value* repeats = expand(evolution.getBackedgeTakenCount());
     rounds_ = builder_.CreateUDiv(repeats, ConstantInt::get(repeats->getType(), roundLength_));
     Value* bits = builder_.getInt32(0);
     for (const TileCopy& copy : copies) {
-      const Chunk own{builder_.CreatePtrToInt(expand(copy.source->getStart()), builder_.getInt64Ty()),
-                      expand(copy.source->getOperand(1)),
-                      builder_.CreatePtrToInt(copy.copy->getRawDest(), builder_.getInt32Ty())};
+      const Chunk own{
+          builder_.CreatePtrToInt(expand(copy.source->getStart()), builder_.getInt64Ty()),
+          expand(copy.source->getOperand(1)),
+          builder_.CreatePtrToInt(copy.copy->getRawDest(), builder_.getInt32Ty())};
       for (Value* part : {own.source, own.step, own.destination})
         bits = builder_.CreateOr(builder_.CreateTrunc(part, builder_.getInt32Ty()), bits);
       copies_.emplace_back(copy, own);
@@ -188,7 +195,8 @@ class Pipeliner {
     Value* place = builder_.CreatePtrAdd(sharedMemoryOf(*entry_.getParent()), offset);
     Value* value = builder_.CreateAlignedLoad(chunk, place, Align(kChunkBytes));
     for (uint32_t replica = pitch_; replica < allBytes(); replica += pitch_)
-      builder_.CreateAlignedStore(value, builder_.CreatePtrAdd(place, builder_.getInt32(replica)), Align(kChunkBytes));
+      builder_.CreateAlignedStore(value, builder_.CreatePtrAdd(place, builder_.getInt32(replica)),
+                                  Align(kChunkBytes));
     offset->addIncoming(own, before);
     offset->addIncoming(builder_.CreateAdd(offset, builder_.getInt32(stride)), copying);
     builder_.CreateBr(test);
@@ -198,18 +206,21 @@ class Pipeliner {
 
   Value* ofLane(Value* value, Value* lane) {
     const auto word = [&](Value* bits) {
-      return builder_.CreateZExt(shuffle(builder_, allLanes(builder_),
-                                         builder_.CreateTrunc(bits, builder_.getInt32Ty()), Source::Lane, lane),
-                                 value->getType());
+      return builder_.CreateZExt(
+          shuffle(builder_, allLanes(builder_), builder_.CreateTrunc(bits, builder_.getInt32Ty()),
+                  Source::Lane, lane),
+          value->getType());
     };
     if (value->getType()->isIntegerTy(32)) return word(value);
-    return builder_.CreateOr(builder_.CreateShl(word(builder_.CreateLShr(value, 32)), 32), word(value));
+    return builder_.CreateOr(builder_.CreateShl(word(builder_.CreateLShr(value, 32)), 32),
+                             word(value));
   }
 
   // Hands a warp's chunks for one round to its lanes in the order of their likely addresses.
   void shareOut(const TileCopy& copy, const Chunk& own) {
     for (const uint64_t turn : seq(copy.chunks * roundLength_)) {
-      Value* rest = builder_.CreateAdd(laneIndex(builder_), builder_.getInt32(turn * abi::kSimdWidth));
+      Value* rest =
+          builder_.CreateAdd(laneIndex(builder_), builder_.getInt32(turn * abi::kSimdWidth));
       const auto digit = [&](uint64_t base) {
         Value* lowest = builder_.CreateURem(rest, builder_.getInt32(base));
         rest = builder_.CreateUDiv(rest, builder_.getInt32(base));
@@ -219,9 +230,13 @@ class Pipeliner {
       Value* iteration = copy.walksAlongRows() ? digit(roundLength_) : nullptr;
       Value* owner = digit(abi::kSimdWidth);
       if (iteration == nullptr) iteration = rest;
-      const auto widened = [&](Value* value) { return builder_.CreateZExt(value, builder_.getInt64Ty()); };
-      Value* ahead = builder_.CreateAdd(builder_.CreateMul(widened(iteration), own.step), widened(offset));
-      Value* replica = builder_.CreateAdd(builder_.CreateMul(iteration, builder_.getInt32(pitch_)), offset);
+      const auto widened = [&](Value* value) {
+        return builder_.CreateZExt(value, builder_.getInt64Ty());
+      };
+      Value* ahead =
+          builder_.CreateAdd(builder_.CreateMul(widened(iteration), own.step), widened(offset));
+      Value* replica =
+          builder_.CreateAdd(builder_.CreateMul(iteration, builder_.getInt32(pitch_)), offset);
       chunks_.push_back({builder_.CreateAdd(ofLane(own.source, owner), ahead),
                          builder_.CreateMul(own.step, builder_.getInt64(roundLength_)),
                          builder_.CreateAdd(ofLane(own.destination, owner), replica)});
@@ -230,8 +245,10 @@ class Pipeliner {
 
   // These go through the first-level cache, where neighbouring groups find one another's tiles.
   void startCopies(ArrayRef<Value*> sources, Value* half) {
-    auto* type = FunctionType::get(builder_.getVoidTy(), {builder_.getInt32Ty(), builder_.getInt64Ty()}, false);
-    InlineAsm* copy = InlineAsm::get(type, "cp.async.ca.shared.global [$0], [$1], 16;", "r,l,~{memory}", true);
+    auto* type = FunctionType::get(builder_.getVoidTy(),
+                                   {builder_.getInt32Ty(), builder_.getInt64Ty()}, false);
+    InlineAsm* copy =
+        InlineAsm::get(type, "cp.async.ca.shared.global [$0], [$1], 16;", "r,l,~{memory}", true);
     for (const auto [chunk, source] : zip(chunks_, sources))
       builder_.CreateCall(copy, {builder_.CreateAdd(chunk.destination, half), source});
   }
@@ -240,13 +257,16 @@ class Pipeliner {
   SmallVector<Value*> copyBody(ArrayRef<Value*> phis, Value* replica) {
     ValueToValueMapTy copies;
     for (auto [phi, value] : zip(body_.phis(), phis)) copies[&phi] = value;
-    for (Instruction& instruction : make_range(body_.getFirstNonPHIIt(), body_.getTerminator()->getIterator())) {
-      if (isa<MemCpyInst>(instruction) || isBarrier(instruction) || isWarpBarrier(instruction)) continue;
+    for (Instruction& instruction :
+         make_range(body_.getFirstNonPHIIt(), body_.getTerminator()->getIterator())) {
+      if (isa<MemCpyInst>(instruction) || isBarrier(instruction) || isWarpBarrier(instruction))
+        continue;
       Instruction* copy = instruction.clone();
       RemapInstruction(copy, copies, RF_NoModuleLevelChanges | RF_IgnoreMissingLocals);
       if (Use* address = addressOfGroupRead(*copy)) {
-        address->set(address->get()->getType()->isPointerTy() ? builder_.CreatePtrAdd(*address, replica)
-                                                              : builder_.CreateAdd(*address, replica));
+        address->set(address->get()->getType()->isPointerTy()
+                         ? builder_.CreatePtrAdd(*address, replica)
+                         : builder_.CreateAdd(*address, replica));
       }
       copy->insertInto(builder_.GetInsertBlock(), builder_.GetInsertBlock()->end());
       copies[&instruction] = copy;
@@ -271,11 +291,14 @@ class Pipeliner {
       phi->addIncoming(initial, before);
       return phi;
     };
-    const auto passOn = [&](Value* phi, Value* next) { cast<PHINode>(phi)->addIncoming(next, work); };
+    const auto passOn = [&](Value* phi, Value* next) {
+      cast<PHINode>(phi)->addIncoming(next, work);
+    };
     Value* left = carry(rounds_);
     Value* half = carry(builder_.getInt32(0));
     auto sources = map_to_vector(chunks_, [&](const Chunk& chunk) { return carry(chunk.source); });
-    const auto phis = map_to_vector(body_.phis(), [&](PHINode& phi) { return carry(phi.getIncomingValueForBlock(join)); });
+    const auto phis = map_to_vector(
+        body_.phis(), [&](PHINode& phi) { return carry(phi.getIncomingValueForBlock(join)); });
 
     builder_.CreateIntrinsic(Intrinsic::nvvm_cp_async_wait_all, {});
     barrier();
@@ -332,8 +355,9 @@ void pipelineTileLoops(Function& entry, uint32_t groupMemoryBytes) {
   std::list<Pipeliner> pipeliners;
   for (Loop* loop : facts.loops.getLoopsInPreorder()) {
     BasicBlock* body = loop->getHeader();
-    if (loop->getNumBlocks() != 1 || loop->getLoopPreheader() == nullptr || body->size() > kLongestBody ||
-        divergent.contains(body) || uniformity.isDivergentBranch(*body) || none_of(*body, isBarrier))
+    if (loop->getNumBlocks() != 1 || loop->getLoopPreheader() == nullptr ||
+        body->size() > kLongestBody || divergent.contains(body) ||
+        uniformity.isDivergentBranch(*body) || none_of(*body, isBarrier))
       continue;
     PredicatedScalarEvolution evolution(facts.evolution, *loop);
     const SmallVector<TileCopy> copies = findCopies(*loop, evolution);
@@ -346,7 +370,8 @@ void pipelineTileLoops(Function& entry, uint32_t groupMemoryBytes) {
       const SCEV* step = copy.source->getOperand(1);
       return canExpand(copy.source->getStart()) && canExpand(step) && isUniform(step, uniformity);
     };
-    if (copies.empty() || !canExpand(evolution.getBackedgeTakenCount()) || !all_of(copies, isSteady))
+    if (copies.empty() || !canExpand(evolution.getBackedgeTakenCount()) ||
+        !all_of(copies, isSteady))
       continue;
     pipeliners.emplace_back(*loop, groupMemoryBytes).prepare(copies, evolution);
   }

@@ -7,8 +7,8 @@
 
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/ir/loop_facts.hpp"
-#include "compiler/nvptx/memory/batches.hpp"
 #include "compiler/ir/pass_runner.hpp"
+#include "compiler/nvptx/memory/batches.hpp"
 
 namespace ingot::compiler::nvptx {
 
@@ -34,7 +34,8 @@ bool isConvergent(const Instruction& instruction) {
 // The length of a nest that is unrolled whole, or nothing if it is not short.
 std::optional<uint64_t> unrolledLength(const Loop& loop, LoopFacts& facts) {
   const unsigned trips = facts.evolution.getSmallConstantTripCount(&loop);
-  if (trips == 0 || trips > kMostTripsOfAShortLoop || (hasUnrollTransformation(&loop) & TM_Disable) != 0)
+  if (trips == 0 || trips > kMostTripsOfAShortLoop ||
+      (hasUnrollTransformation(&loop) & TM_Disable) != 0)
     return std::nullopt;
   uint64_t length = 0;
   for (const Loop* inner : loop) {
@@ -53,7 +54,8 @@ std::optional<uint64_t> unrolledLength(const Loop& loop, LoopFacts& facts) {
 // Lists the loops of the short nests, inner ones first.
 void findNests(Loop& loop, LoopFacts& facts, uint64_t& growth, SmallVectorImpl<Loop*>& found) {
   const auto has = [&](auto predicate) {
-    return any_of(loop.blocks(), [&](const BasicBlock* block) { return any_of(*block, predicate); });
+    return any_of(loop.blocks(),
+                  [&](const BasicBlock* block) { return any_of(*block, predicate); });
   };
   if (!has(isDeviceLoad)) return;
   const auto length = unrolledLength(loop, facts);
@@ -69,12 +71,19 @@ void findNests(Loop& loop, LoopFacts& facts, uint64_t& growth, SmallVectorImpl<L
 class Unroller {
  public:
   explicit Unroller(Function& kernel)
-      : facts(kernel), assumptions_(kernel), target_(kernel.getDataLayout()), remarks_(&kernel, nullptr) {}
+      : facts(kernel),
+        assumptions_(kernel),
+        target_(kernel.getDataLayout()),
+        remarks_(&kernel, nullptr) {}
 
   void unroll(Loop* loop, unsigned count, bool hasRemainder) {
     UnrollLoop(loop,
-               {.Count = count, .Runtime = hasRemainder, .AllowExpensiveTripCount = true, .SCEVExpansionBudget = UINT16_MAX},
-               &facts.loops, &facts.evolution, &facts.dominators, &assumptions_, &target_, &remarks_,
+               {.Count = count,
+                .Runtime = hasRemainder,
+                .AllowExpensiveTripCount = true,
+                .SCEVExpansionBudget = UINT16_MAX},
+               &facts.loops, &facts.evolution, &facts.dominators, &assumptions_, &target_,
+               &remarks_,
                /*PreserveLCSSA=*/true);
   }
 
@@ -91,7 +100,8 @@ int64_t bytesOnlyLoaded(const BasicBlock& body) {
   int64_t bytes = 0;
   for (const Instruction& instruction : body) {
     if (instruction.mayHaveSideEffects() || isConvergent(instruction)) return 0;
-    if (isDeviceLoad(instruction)) bytes += body.getDataLayout().getTypeStoreSize(instruction.getType());
+    if (isDeviceLoad(instruction))
+      bytes += body.getDataLayout().getTypeStoreSize(instruction.getType());
   }
   return bytes;
 }
@@ -109,7 +119,8 @@ void unrollShortLoops(Function& kernel) {
       unroller.unroll(loop, trips, /*hasRemainder=*/false);
   }
   if (!loops.empty())
-    runPasses(kernel, "simplifycfg,sroa<preserve-cfg>,early-cse,instcombine<no-verify-fixpoint>", nullptr);
+    runPasses(kernel, "simplifycfg,sroa<preserve-cfg>,early-cse,instcombine<no-verify-fixpoint>",
+              nullptr);
 }
 
 void unrollForLoads(Function& kernel) {
@@ -119,9 +130,9 @@ void unrollForLoads(Function& kernel) {
     if (loop->getNumBlocks() != 1 || (hasUnrollTransformation(loop) & TM_Disable) != 0) continue;
     const int64_t bytes = bytesOnlyLoaded(*loop->getHeader());
     if (bytes == 0) continue;
-    const unsigned count = std::bit_floor(
-        std::min<uint64_t>({kMostCopiesOfALoop, static_cast<uint64_t>(mostBytesInFlight(kernel) / bytes),
-                            kLongestUnrolledLoop / loop->getHeader()->size()}));
+    const unsigned count = std::bit_floor(std::min<uint64_t>(
+        {kMostCopiesOfALoop, static_cast<uint64_t>(mostBytesInFlight(kernel) / bytes),
+         kLongestUnrolledLoop / loop->getHeader()->size()}));
     const unsigned mostTrips = facts.evolution.getSmallConstantMaxTripCount(loop);
     if (count < 2 || (mostTrips != 0 && mostTrips < count) ||
         isa<SCEVCouldNotCompute>(facts.evolution.getBackedgeTakenCount(loop)))

@@ -5,8 +5,8 @@
 
 namespace ingot::compiler::nvptx {
 
-// Unrolls whole nests of a few iterations, such as one over a thread's rows, which may be past LLVM's
-// own limits. The kernel's loops are in simplified form.
+// Unrolls whole nests of a few iterations, such as one over a thread's rows, which may be past
+// LLVM's own limits. The kernel's loops are in simplified form.
 void unrollShortLoops(llvm::Function& kernel);
 
 // Unrolls by 2 or 4 the loops that LLVM has left alone, and that do nothing but load and compute.

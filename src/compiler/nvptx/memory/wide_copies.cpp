@@ -1,8 +1,8 @@
 #include "compiler/nvptx/memory/wide_copies.hpp"
 
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/IRBuilder.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 namespace ingot::compiler::nvptx {
