@@ -1,8 +1,11 @@
 #include "objc/blocks.hpp"
 
+#include <algorithm>
 #include <atomic>
+#include <bit>
 #include <cstdlib>
 #include <cstring>
+#include <memory>
 #include <new>
 
 #include "objc/classes.hpp"
@@ -44,7 +47,7 @@ struct Block {
 
 // A __block variable. It moves to the heap with the first block that captures it.
 struct Variable {
-  void* isa;
+  void* storage;  // The compiler leaves this word null. On the heap it is what to free.
   Variable* forwarding;
   std::atomic<uint32_t> flags;
   uint32_t size;
@@ -69,14 +72,33 @@ uint32_t addToCount(std::atomic<uint32_t>& flags, int change) {
   return word & kCount;
 }
 
-// Captured vectors may need more alignment than malloc's, and neither kind of header says so.
-template <class Header>
-Header* copyToHeap(const Header* original, size_t size) {
-  constexpr size_t kAlignment = 64;
+// Captured vectors may need more alignment than malloc's, and neither kind of header says so. But
+// they have it in the original.
+size_t alignmentFor(const void* original, size_t size) {
+  constexpr size_t kMost = 64;
+  const size_t has = size_t{1} << std::countr_zero(reinterpret_cast<uintptr_t>(original) | kMost);
+  return size >= kMost ? std::max(has, alignof(max_align_t)) : alignof(max_align_t);
+}
+
+// Another runtime may free the copy, so it starts its allocation.
+Block* copyToHeap(const Block* original) {
+  const size_t size = original->descriptor->size;
   void* copy = nullptr;
-  if (posix_memalign(&copy, size >= kAlignment ? kAlignment : alignof(max_align_t), size) != 0)
-    throw std::bad_alloc();
-  return static_cast<Header*>(std::memcpy(copy, static_cast<const void*>(original), size));
+  if (posix_memalign(&copy, alignmentFor(original, size), size) != 0) throw std::bad_alloc();
+  return static_cast<Block*>(std::memcpy(copy, static_cast<const void*>(original), size));
+}
+
+// Aligned allocation is several times slower than malloc, and fragments the heap.
+Variable* copyToHeap(const Variable* original) {
+  const size_t alignment = alignmentFor(original, original->size);
+  size_t room = original->size + alignment - alignof(max_align_t);
+  void* storage = operator new(room);
+  void* place = storage;
+  std::align(alignment, original->size, place, room);
+  auto* copy = static_cast<Variable*>(
+      std::memcpy(place, static_cast<const void*>(original), original->size));
+  copy->storage = storage;
+  return copy;
 }
 
 Variable* retainVariable(Variable* variable) {
@@ -84,9 +106,9 @@ Variable* retainVariable(Variable* variable) {
     addToCount(variable->forwarding->flags, 1);
     return variable->forwarding;
   }
-  Variable* copy = copyToHeap(variable, variable->size);
+  Variable* copy = copyToHeap(variable);
   // The scope that declares it holds the second reference.
-  copy->flags = (variable->flags & ~kCount) | kIsOnHeap | 2;
+  copy->flags.store((variable->flags & ~kCount) | kIsOnHeap | 2, std::memory_order_relaxed);
   copy->forwarding = variable->forwarding = copy;
   if ((copy->flags & kHasHelpers) != 0) copy->copy(copy, variable);
   return copy;
@@ -95,7 +117,7 @@ Variable* retainVariable(Variable* variable) {
 void releaseVariable(Variable* variable) {
   if ((variable->flags & kIsOnHeap) == 0 || addToCount(variable->flags, -1) != 1) return;
   if ((variable->flags & kHasHelpers) != 0) variable->dispose(variable);
-  std::free(variable);
+  operator delete(variable->storage);
 }
 
 Block* asBlock(const void* block) { return static_cast<Block*>(const_cast<void*>(block)); }
@@ -110,9 +132,9 @@ void* _Block_copy(const void* original) {
     addToCount(block->flags, 1);
     return block;
   }
-  Block* copy = copyToHeap(block, block->descriptor->size);
+  Block* copy = copyToHeap(block);
   copy->isa = static_cast<void*>(_NSConcreteMallocBlock);
-  copy->flags = (block->flags & ~kCount) | kIsOnHeap | 1;
+  copy->flags.store((block->flags & ~kCount) | kIsOnHeap | 1, std::memory_order_relaxed);
   if ((copy->flags & kHasHelpers) != 0) copy->descriptor->copy(copy, block);
   return copy;
 }

@@ -60,6 +60,21 @@ TEST(Dispatch, AGroupNotifiesOnceMoreWorkThanThreadsIsDone) {
   EXPECT_NE(dispatch_semaphore_wait(notified, DISPATCH_TIME_NOW), 0);
 }
 
+TEST(Blocks, AVariableKeepsItsAlignmentOnTheHeap) {
+  struct alignas(64) Line {
+    int value;
+  };
+  std::vector<uintptr_t (^)()> kept;
+  for (int i = 0; i < 8; ++i) {
+    __block Line line{i};
+    kept.push_back([^{
+      return reinterpret_cast<uintptr_t>(&line);
+    } copy]);
+    EXPECT_EQ(kept.back()() % alignof(Line), 0U);
+    EXPECT_EQ(line.value, i);
+  }
+}
+
 TEST(Dispatch, ApplyVisitsEachIndexOnceEvenWhenNested) {
   __block std::vector<int> visits(30 * 30);
   __block int firstCalls = 0;
