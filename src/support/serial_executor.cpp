@@ -3,6 +3,7 @@
 #include <ctime>
 #include <deque>
 
+#include "support/core_pin.hpp"
 #include "support/mutex.hpp"
 #include "support/thread.hpp"
 
@@ -15,6 +16,9 @@ using Clock = std::chrono::steady_clock;
 constexpr std::chrono::nanoseconds kIdleLifetime = 1s;
 constexpr std::chrono::nanoseconds kPatience = 1s;
 constexpr std::chrono::nanoseconds kLeastProgress = kPatience / 20;
+constexpr std::chrono::nanoseconds kNearnessLifetime = 5ms;
+constexpr std::chrono::nanoseconds kBriefTask = 1ms;
+constexpr uint64_t kTasksToYieldFor = 3;
 
 thread_local const void* currentExecutor = nullptr;
 
@@ -45,11 +49,29 @@ struct SerialExecutor::State {
   void serve() {
     Lock lock(mutex);
     do {
+      const Clock::time_point start = Clock::now();
+      const uint64_t endedBefore = ended;
       if (!drain(lock)) return;
-      taskPosted.waitUntil(
-          lock, [&] { return !tasks.empty() || isClosed; }, Clock::now() + kIdleLifetime);
+      const Clock::time_point now = Clock::now();
+      if (now < nearUntil.load() && now - start < (ended - endedBefore) * kBriefTask) {
+        lock.unlock();
+        sleepNear(now + kNearnessLifetime);
+        lock.lock();
+      }
+      sleep(lock, now + kIdleLifetime);
     } while (!tasks.empty());
     hasRunner = false;
+  }
+
+  void sleep(Lock& lock, Clock::time_point deadline) {
+    taskPosted.waitUntil(lock, [&] { return !tasks.empty() || isClosed; }, deadline);
+  }
+
+  // Moving to a busy core may take long, so the mutex is free meanwhile.
+  void sleepNear(Clock::time_point deadline) {
+    const CorePin pin(nearCore);
+    Lock lock(mutex);
+    sleep(lock, deadline);
   }
 
   std::chrono::nanoseconds runnerTime() const {
@@ -66,6 +88,8 @@ struct SerialExecutor::State {
   // These two change under the mutex, and are also read without it.
   std::atomic<uint64_t> posted = 0;
   std::atomic<uint64_t> ended = 0;
+  std::atomic<int> nearCore = 0;
+  std::atomic<Clock::time_point> nearUntil;
   uint64_t lastBlocked = 0;  // Tasks are numbered from 1.
   clockid_t runnerClock = CLOCK_MONOTONIC;
   bool hasRunner = false;
@@ -104,6 +128,16 @@ void SerialExecutor::runPending() {
   const std::shared_ptr<State> state = state_;
   Lock lock(state->mutex);
   if (!std::exchange(state->hasRunner, true) && state->drain(lock)) state->hasRunner = false;
+}
+
+// A real-time thread would never give its core up.
+void SerialExecutor::startNearCaller() {
+  thread_local const bool sharesItsCore = sched_getscheduler(0) == SCHED_OTHER;
+  if (!sharesItsCore) return;
+  state_->nearCore = sched_getcpu();
+  state_->nearUntil = Clock::now() + kNearnessLifetime;
+  // Linux may otherwise leave the tasks waiting until the caller's time slice ends.
+  if (state_->posted >= state_->ended + kTasksToYieldFor) sched_yield();
 }
 
 uint64_t SerialExecutor::posted() const { return state_->posted; }

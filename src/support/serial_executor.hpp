@@ -25,6 +25,10 @@ class SerialExecutor {
   // Runs the tasks on the calling thread, unless another is doing so.
   void runPending();
 
+  // Has the next few milliseconds' tasks start on the caller's core, as long as they are brief. That
+  // is for tasks which mostly touch what the caller has in its cache. No task runs pinned.
+  void startNearCaller();
+
   // The number of tasks posted so far.
   uint64_t posted() const;
 

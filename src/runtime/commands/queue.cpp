@@ -17,6 +17,10 @@ constexpr std::chrono::milliseconds kHandlerDelay{2};
 // Waking another thread takes about as long as submitting this many commands.
 constexpr size_t kLongList = 12;
 
+// So many handlers mostly free what the committing thread has allocated, and will allocate again.
+// Moving all that between two cores' caches costs that thread more than running them would.
+constexpr size_t kManyHandlers = 8;
+
 // A kernel's frame, or a driver's compiler, may need more than a small thread has.
 bool hasStackToHelp() { return stackLeft() >= size_t{1} << 20; }
 
@@ -112,6 +116,8 @@ void Queue::withdraw(const CommandBuffer& buffer) {
 void Queue::commit(std::shared_ptr<CommandBuffer> buffer) {
   const auto scope = buffer->beginCommit(trace_, order_);
   const std::shared_ptr<CommandBuffer> observed = order_ ? buffer : nullptr;
+  if (device_.info().submitsSlowly && buffer->completedHandlers_.size() >= kManyHandlers)
+    handlers_.startNearCaller();
   Lock lock(mutex_);
   if (!hasThread_) {
     if (const Status started = startThread(); !started) buffer->fail(started.error());
