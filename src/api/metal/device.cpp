@@ -40,13 +40,19 @@ Status addSelectedDevices(Array& devices) {
 
 bool isGpu(const Device& device) { return device.core.id().kind != DeviceId::Kind::Cpu; }
 
+// Programs size their work by the last letter, which is that of a base chip or of an Ultra.
+std::string architectureOf(DeviceId id) {
+  return fmt::format("applegpu_g{}{}", posesAsM5() ? 17 : 13,
+                     id.kind == DeviceId::Kind::Cpu ? 'g' : 'd');
+}
+
 }  // namespace
 
 Device::Device(runtime::Device& core)
     : core(core),
       name(makeString(core.info().name + (posesAsM5() ? " (as Apple M5)" : ""))),
       architecture(make<Architecture>(
-          ArchitectureFields{makeString(posesAsM5() ? "applegpu_g17g" : "applegpu_g13g")})) {
+          ArchitectureFields{makeString(architectureOf(core.id()))})) {
   makeImmortal();
 }
 
