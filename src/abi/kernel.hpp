@@ -76,6 +76,8 @@ struct Variant {
   bool isPacked = false;
   // Ptx, with a size: the code reads the numbers of groups from memory. See ptx_entry.hpp.
   bool isIndirect = false;
+  // Ptx, with a size: the code has no part in early starts, which cost each group a little.
+  bool isForLongGrids = false;
 
   uint32_t groupsPerVector() const {
     return isPacked && groupSize ? kSimdWidth / volume(*groupSize) : 1;

@@ -121,8 +121,8 @@ void fields(auto& io, Is<abi::KernelUsage> auto& usage) {
 }
 
 void fields(auto& io, Is<abi::Variant> auto& variant) {
-  auto& [groupSize, clipped, isInRows, isPacked, isIndirect] = variant;
-  inOrder(io, groupSize, clipped, isInRows, isPacked, isIndirect);
+  auto& [groupSize, clipped, isInRows, isPacked, isIndirect, isForLongGrids] = variant;
+  inOrder(io, groupSize, clipped, isInRows, isPacked, isIndirect, isForLongGrids);
 }
 
 void fields(auto& io, Is<abi::SummedBuffer> auto& buffer) {

@@ -9,6 +9,8 @@
 #include <string>
 #include <variant>
 #include <vector>
+#include <algorithm>
+#include <limits>
 
 #include "abi/launch.hpp"
 #include "support/recycling.hpp"
@@ -86,9 +88,22 @@ using Command = std::variant<Dispatch, Copy, Fill, Barrier, Timestamp>;
 
 using Commands = RecycledVector<Command>;
 
+// Offsets in an allocation. By default it has them all.
+struct ByteRange {
+  uint64_t start = 0;
+  uint64_t end = std::numeric_limits<uint64_t>::max();
+
+  uint64_t size() const { return end - start; }
+  void extendTo(const ByteRange& other) {
+    start = std::min(start, other.start);
+    end = std::max(end, other.end);
+  }
+};
+
 struct MemoryUse {
   Memory* memory = nullptr;
   bool written = false;
+  ByteRange range{};  // It spans the buffers that are used, where a heap holds many.
 };
 
 // What a stream knows of the command buffer that a list is part of.

@@ -6,7 +6,7 @@
 namespace ingot::hal {
 namespace {
 
-constexpr std::chrono::milliseconds kLongestPoll{1};
+constexpr std::chrono::milliseconds kLongestPoll{4};
 
 // Removes the entries up to the value, and returns them in order.
 template <class T>

@@ -100,6 +100,19 @@ inline MTL::Buffer* zeros(size_t size) {
   return device()->newBuffer(size, MTL::ResourceStorageModeShared)->autorelease();
 }
 
+// Zeroed buffers of that size, which lie one after another in a heap.
+inline std::vector<MTL::Buffer*> buffersOfOneHeap(size_t count, size_t size) {
+  const size_t stride = device()->heapBufferSizeAndAlign(size, MTL::ResourceStorageModeShared).size;
+  auto* descriptor = MTL::HeapDescriptor::alloc()->init()->autorelease();
+  descriptor->setStorageMode(MTL::StorageModeShared);
+  descriptor->setSize(count * stride);
+  MTL::Heap* heap = device()->newHeap(descriptor)->autorelease();
+  std::vector<MTL::Buffer*> buffers(count);
+  for (MTL::Buffer*& buffer : buffers)
+    buffer = heap->newBuffer(size, MTL::ResourceStorageModeShared)->autorelease();
+  return buffers;
+}
+
 inline std::span<uint8_t> bytesOf(MTL::Buffer* buffer) {
   return {static_cast<uint8_t*>(buffer->contents()), buffer->length()};
 }

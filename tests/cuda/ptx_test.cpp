@@ -147,6 +147,11 @@ TEST(Ptx, OnlyCodeForHopperAndLaterWaitsForTheKernelBeforeIt) {
   EXPECT_THAT(ptxOf({.body = "data[t] = n;", .capability = 89}), Not(HasSubstr("griddepcontrol")));
 }
 
+TEST(Ptx, CodeForLongGridsWaitsForNoKernel) {
+  const abi::Variant variant{.groupSize = abi::Size3{64, 1, 1}, .isForLongGrids = true};
+  EXPECT_THAT(ptxOf({"data[t] = n;", variant}), Not(HasSubstr("griddepcontrol")));
+}
+
 TEST(Ptx, OlderGpusKeepOffTheTensorCores) {
   EXPECT_THAT(ptxOf({.body = tileProduct("half", 48), .capability = 75}), Not(HasSubstr("mma.")));
 }

@@ -101,7 +101,12 @@ std::function<void()> bindKernel(std::string_view name, const cuda::KernelLaunch
     return [segments = std::vector(first, first + (table != nullptr ? 0 : launch.blocks[1])),
             table = std::span(table, table != nullptr ? launch.blocks[1] : 0),
             flags = *static_cast<uint8_t**>(launch.arguments[1]),
-            granule = *static_cast<uint32_t*>(launch.arguments[2])] {
+            granule = *static_cast<uint32_t*>(launch.arguments[2]),
+            claim = *static_cast<cuda::MergeClaim**>(launch.arguments[4])] {
+      if (claim != nullptr) {
+        claim->hasStarted = 1;
+        if (claim->isCancelled != 0) return;
+      }
       for (const cuda::Segment& segment : segments) merge(segment, flags, granule);
       for (const cuda::Segment& segment : table) merge(segment, flags, granule);
     };

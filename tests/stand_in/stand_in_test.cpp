@@ -1,6 +1,7 @@
 // What the CUDA back end asks of its driver, which only a stand-in can tell.
 #include "stand_in.hpp"
 
+#include <sched.h>
 #include <sys/mman.h>
 
 #include <filesystem>
@@ -220,6 +221,55 @@ TEST(StandIn, MemoryThatIsKnownNotToHaveChangedIsNotCompared) {
     buffer->didModifyRange({5, 1});
     EXPECT_EQ(bytesComparedToRead(buffer), static_cast<uint64_t>(getpagesize()));
   }
+}
+
+TEST(StandIn, ABufferOfAHeapCostsWhatItsOwnPagesDo) {
+  const uint64_t page = getpagesize();
+  MTL::Buffer* buffer = buffersOfOneHeap(1000, page)[500];
+  bytesOf(buffer)[0] = 1;
+  const uint64_t before = counters().mergedBytes;
+  EXPECT_TRUE(finish(add(buffer, {})));
+  EXPECT_LE(counters().mergedBytes - before, 2 * page);
+  EXPECT_EQ(bytesOf(buffer)[0], 2);
+}
+
+TEST(StandIn, AChainedWriteBackHoldsUpNoOtherQueue) {
+  MTL::Buffer* buffer = zeros(64);
+  MTL::Buffer* copy = zeros(64);
+  bytesOf(buffer)[0] = 1;
+  MTL::CommandBuffer* held = add(buffer, {.stride = 2});
+  MTL::CommandBuffer* other = device()->newCommandQueue()->autorelease()->commandBuffer();
+  encodeCopy(other, buffer, copy);
+  {
+    const KernelsHeld kernels;
+    const uint64_t before = counters().launches;
+    held->commit();
+    EXPECT_TRUE(eventually([&] { return counters().launches == before + 1; }));
+    bytesOf(buffer)[1] = 7;
+    EXPECT_TRUE(finish(other));
+    EXPECT_EQ(bytesOf(copy)[1], 7);
+  }
+  held->waitUntilCompleted();
+  EXPECT_THAT(read<uint8_t>(buffer)[0], 2);
+  EXPECT_THAT(read<uint8_t>(buffer)[1], 7);
+}
+
+// A thread or process that a handler starts inherits its cores.
+TEST(StandIn, ManyHandlersMayUseEveryCore) {
+  const auto cores = [] {
+    cpu_set_t set;
+    sched_getaffinity(0, sizeof set, &set);
+    return CPU_COUNT(&set);
+  };
+  std::vector<int> seen;
+  MTL::Buffer* buffer = zeros(64);
+  for (int round = 0; round < 20; ++round) {
+    MTL::CommandBuffer* commands = add(buffer, {});
+    for (int i = 0; i < 20; ++i)
+      commands->addCompletedHandler([&](MTL::CommandBuffer*) { seen.push_back(cores()); });
+    EXPECT_TRUE(finish(commands));
+  }
+  EXPECT_THAT(seen, testing::AllOf(testing::SizeIs(400), testing::Each(cores())));
 }
 
 TEST(StandIn, StepsThatNothingWaitsForShareAWriteBack) {

@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "abi/ptx_entry.hpp"
 #include "support/thread.hpp"
 #include "trace/annotations.hpp"
 
@@ -22,7 +21,7 @@ Result<uint32_t> attributeOf(CUdevice device, Attribute attribute) {
   return value;
 }
 
-Result<std::unique_ptr<Context>> Context::retain(CUdevice device, uint32_t target) {
+Result<std::unique_ptr<Context>> Context::retain(CUdevice device) {
   INGOT_LET(multiprocessors, attributeOf(device, Attribute::Multiprocessors));
   INGOT_LET(threads, attributeOf(device, Attribute::ThreadsPerMultiprocessor));
   const AsynchronousSignalsBlocked inTheDriversThreads;
@@ -33,9 +32,8 @@ Result<std::unique_ptr<Context>> Context::retain(CUdevice device, uint32_t targe
     nvtx::nameCuDevice(device, profilerName(fmt::format("cuda:{}", device)));
     nvtx::nameCuContext(handle, profilerName(fmt::format("cuda:{}", device)));
   }
-  return std::make_unique<Context>(
-      device, handle,
-      Facts{multiprocessors, multiprocessors * threads, target >= abi::kFirstToStartEarly});
+  return std::make_unique<Context>(device, handle,
+                                   Facts{multiprocessors, multiprocessors * threads});
 }
 
 Context::~Context() {

@@ -17,12 +17,10 @@ class Context {
  public:
   struct Facts {
     uint32_t multiprocessors = 0;
-    uint32_t residentThreads = 0;     // The most that the device runs at once.
-    bool startsKernelsEarly = false;  // See abi::kFirstToStartEarly.
+    uint32_t residentThreads = 0;  // The most that the device runs at once.
   };
 
-  // `target` is the generation for which Ingot's kernels are compiled, if there are any.
-  static Result<std::unique_ptr<Context>> retain(CUdevice device, uint32_t target = 0);
+  static Result<std::unique_ptr<Context>> retain(CUdevice device);
 
   Context(CUdevice device, CUcontext handle, const Facts& facts)
       : device_(device), handle_(handle), facts_(facts) {}

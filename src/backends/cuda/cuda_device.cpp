@@ -45,7 +45,7 @@ Result<hal::DeviceInfo> describe(CUdevice device, const Config& config) {
 }
 
 Result<Services*> startServices(const hal::Device& device, CUdevice handle) {
-  INGOT_LET(context, Context::retain(handle, device.info().target.computeCapability));
+  INGOT_LET(context, Context::retain(handle));
   const ContextScope scope(*context);
   INGOT_LET(coherence, Coherence::create(*context));
   INGOT_LET(clock, Clock::create());
@@ -92,7 +92,7 @@ class Device final : public hal::Device {
 
   void chooseCode(const abi::Grid& grid,
                   const std::function<void(const hal::CodeChoice&)>& take) const override {
-    take(cuda::chooseCode(grid));
+    take(cuda::chooseCode(grid, info().target));
   }
 
   Result<std::unique_ptr<hal::Stream>> makeStream() override {

@@ -13,13 +13,7 @@ namespace ingot::cuda {
 
 namespace {
 
-// A brief grid fills the device at most this many times.
-constexpr uint32_t kBriefWaves = 4;
-
 constexpr abi::Size3 kMaxBlocks{0x7fff'ffff, 0xffff, 0xffff};
-
-// A multiprocessor holds no more blocks than it would if each had this many threads.
-constexpr uint32_t kThreadsPerBlockSlot = 64;
 
 Result<uint32_t> blocksPerMultiprocessor(const Launch& launch) {
   int blocks = 0;
@@ -31,8 +25,8 @@ Result<uint32_t> blocksPerMultiprocessor(const Launch& launch) {
 
 // Blocks that start early crowd onto the multiprocessors that are free first. A product of matrices
 // loses more by that than it gains.
-bool mayStartEarly(const Context& context, const Program& program) {
-  return context.facts().startsKernelsEarly && !program.usesTensorCores();
+bool mayStartEarly(const Program& program) {
+  return program.canStartEarly() && !program.usesTensorCores();
 }
 
 Status logFacts(const Context& context, const Program& program, const Launch& launch) {
@@ -76,16 +70,14 @@ Status forEachLaunch(const Context& context, const hal::Dispatch& dispatch,
   const uint32_t threads = alignUp(abi::volume(grid.groupSize), abi::kSimdWidth);
   const uint32_t residentGroups =
       context.facts().residentThreads / std::max(threads, kThreadsPerBlockSlot);
-  // Admitting the next kernel slows the start of each block, which a long grid does not win back.
-  const bool isBrief = abi::volume(grid.groups) <= uint64_t{kBriefWaves} * residentGroups;
   Launch launch{.function = program.module().entry(),
                 .threads = threads,
                 .sharedBytes = program.sharedBytes(dispatch.dynamicGroupMemory),
-                .mayStartEarly = mayStartEarly(context, program),
+                .mayStartEarly = mayStartEarly(program),
                 .parameters = {.launch = dispatch.resolved(addresses.inlineData),
                                .prefetchDistance = 2 * residentGroups,
                                .mayOverlap = dispatch.mayOverlap,
-                               .admitsNext = isBrief}};
+                               .admitsNext = !isLong(grid)}};
   abi::PtxParameters& parameters = launch.parameters;
   if (isProfiled()) INGOT_TRY(logFacts(context, program, launch));
 

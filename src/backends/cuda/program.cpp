@@ -1,5 +1,7 @@
 #include "backends/cuda/program.hpp"
 
+#include <algorithm>
+
 #include "abi/ptx_entry.hpp"
 #include "support/math.hpp"
 
@@ -8,6 +10,7 @@ namespace ingot::cuda {
 namespace {
 
 constexpr uint64_t kLargeDispatch = uint64_t{1} << 16;
+constexpr uint64_t kThreadsOfLongGrid = uint64_t{1} << 20;
 
 // Reading a little past the end of threadgroup memory is harmless on a Mac, and a fault here.
 constexpr uint32_t kGroupMemoryPadding = 512;
@@ -30,6 +33,7 @@ Status Program::load(const abi::Image& image) {
   stagingBytes_ = image.stagingBytes;
   usesTensorCores_ = image.code.find("mma.sync.aligned.") != std::string::npos ||
                      image.code.find("wgmma.mma_async.") != std::string::npos;
+  canStartEarly_ = image.code.find("griddepcontrol.wait;") != std::string::npos;
   if (stagingBytes_ == 0) return {};
   const uint32_t most = sharedBytes(abi::kMaxGroupMemory - kernel_->usage().staticGroupMemory);
   return check(
@@ -44,10 +48,16 @@ uint32_t Program::sharedBytes(uint32_t ofArguments) const {
   return stagingBytes_ == 0 ? bytes : alignUp(bytes, abi::kStagingAlignment) + stagingBytes_;
 }
 
-hal::CodeChoice chooseCode(const abi::Grid& grid) {
+bool isLong(const abi::Grid& grid) {
+  const uint64_t threads = std::max<uint64_t>(abi::volume(grid.groupSize), kThreadsPerBlockSlot);
+  return abi::volume(grid.groups) > kThreadsOfLongGrid / threads;
+}
+
+hal::CodeChoice chooseCode(const abi::Grid& grid, const abi::Target& target) {
   using Gain = hal::CodeChoice::Gain;
   if (isRagged(grid)) return {};
-  return {.own = {grid.groupSize},
+  const bool hasEarlyStarts = target.computeCapability >= abi::kFirstToStartEarly;
+  return {.own = {.groupSize = grid.groupSize, .isForLongGrids = hasEarlyStarts && isLong(grid)},
           .gain = abi::volume(grid.threads) >= kLargeDispatch ? Gain::Large : Gain::Small};
 }
 

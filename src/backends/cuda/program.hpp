@@ -8,6 +8,9 @@
 
 namespace ingot::cuda {
 
+// A multiprocessor holds no more blocks than it would if each had this many threads.
+inline constexpr uint32_t kThreadsPerBlockSlot = 64;
+
 class Program final : public hal::Program {
  public:
   // Gives the device's context, which is made when it is first needed.
@@ -26,6 +29,8 @@ class Program final : public hal::Program {
   const abi::KernelFacts& kernel() const { return *kernel_; }
   const Module& module() const { return *module_; }
   bool usesTensorCores() const { return usesTensorCores_; }
+  // Whether its code waits for the kernel before it. See abi::kFirstToStartEarly.
+  bool canStartEarly() const { return canStartEarly_; }
   uint32_t storeGranule() const { return storeGranule_; }
 
   // The dynamic shared memory of a block whose [[threadgroup(n)]] arguments have this many bytes.
@@ -46,9 +51,13 @@ class Program final : public hal::Program {
   uint32_t storeGranule_ = 1;
   uint32_t stagingBytes_ = 0;
   bool usesTensorCores_ = false;
+  bool canStartEarly_ = false;
 };
 
+// Whether the grid fills a large GPU several times, and so has nothing to gain from early starts.
+bool isLong(const abi::Grid& grid);
+
 // Knowing the group's size folds the thread's position, and lets small groups use more registers.
-hal::CodeChoice chooseCode(const abi::Grid& grid);
+hal::CodeChoice chooseCode(const abi::Grid& grid, const abi::Target& target);
 
 }  // namespace ingot::cuda

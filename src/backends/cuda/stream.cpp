@@ -114,7 +114,15 @@ class Submission final : public hal::Submission {
     timestamps_.resize(list_.timestampCount);
     for (Event* event : {&start_, &end_->event}) INGOT_TRY(services_.events.take(*event));
     for (Event& event : timestamps_) INGOT_TRY(services_.events.take(event));
-    return aliasedBuffers_ == 0 ? begin() : Status();
+    if (aliasedBuffers_ != 0) return {};
+    INGOT_TRY(begin());
+    // The list is running, so a failure here is left for the ordinary write-back to meet.
+    if (takesFollowers()) {
+      chained_ = services_.coherence
+                     ->chainWriteBack(run(), handle(), stream_.seenVersion, services_.events)
+                     .value_or(nullptr);
+    }
+    return {};
   }
 
   bool takesFollowers() const override { return next_ == list_.commands.size(); }
@@ -144,6 +152,7 @@ class Submission final : public hal::Submission {
     std::vector<Coherence::Run> runs{run()};
     for (const Submission* follower : ended) runs.push_back(follower->run());
     const uint64_t before = hostNanoseconds();
+    if (chained_) INGOT_TRY(check(awaitEvent(chained_->end.get()), kRunning));
     const Result<bool> wroteBack = services_.coherence->writeBack(runs, start_.get());
     for (Submission* follower : ended) follower->writtenBack_ = wroteBack.map([](bool) {});
     INGOT_TRY(wroteBack);
@@ -170,7 +179,7 @@ class Submission final : public hal::Submission {
   // one write-back serves them all. Returns those that have ended.
   std::vector<Submission*> awaitFollowers() {
     std::vector<Submission*> ended;
-    if (isAwaited() || aliasedBuffers_ != 0) return ended;
+    if (isAwaited() || aliasedBuffers_ != 0 || chained_) return ended;
     const uint64_t bytes = services_.coherence->bytesToWriteBack(list_);
     if (bytes < kFewestBytesToPutOff) return ended;
     const uint64_t deadline =
@@ -303,7 +312,8 @@ class Submission final : public hal::Submission {
   Block inlineData_;  // It is unused if the replay has the data, or there is none.
   size_t next_ = 0;   // The first command that is not enqueued yet.
   bool hasFaulted_ = false;
-  Coherence::Mailbox gridReport_;
+  Mailbox gridReport_;
+  std::shared_ptr<const ChainedWriteBack> chained_;
   std::optional<Status> writtenBack_;  // An earlier list's write-back has served this one too.
 
   uint64_t beginTime_ = 0;

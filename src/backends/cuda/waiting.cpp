@@ -19,7 +19,7 @@ struct Pace {
   std::chrono::nanoseconds gap;  // Between polls, which hold up another thread's launches.
 };
 
-constexpr Pace kUrgent{1ms, 512, 0us};
+constexpr Pace kUrgent{4ms, 512, 0us};
 constexpr Pace kRelaxed{50us, 32, 10us};
 constexpr std::chrono::nanoseconds kLongestSleep = 1ms;
 // Linux often wakes the polling thread on the core of the one that committed, which has more to do.

@@ -72,7 +72,7 @@ constexpr StringLiteral kUseTensorCores =
     "function(adce,early-cse,instcombine<no-verify-fixpoint>,loop-mssa(licm),adce)";
 
 void optimise(Module& module, nvptx::LaneOrder order, const abi::KernelUsage& usage,
-              const abi::Target& target, TargetMachine& machine) {
+              const abi::Target& target, const abi::Variant& variant, TargetMachine& machine) {
   const std::vector<Pass> passes = nvptx::gpuPasses(order, usage.staticGroupMemory);
   const auto run = [&](StringRef pipeline) { runPasses(module, pipeline, passes, &machine); };
   const bool usesTensorCores = order == nvptx::LaneOrder::TensorCore;
@@ -88,7 +88,8 @@ void optimise(Module& module, nvptx::LaneOrder order, const abi::KernelUsage& us
     run("function(loop-simplify,lcssa),pipeline-tile-loops");
   run("multiply-by-shuffles,confine-private-arrays,widen-copies,divide-over-full-range");
   run("function(loop-simplify,lcssa),unroll-for-loads,batch-accesses,function(adce)");
-  if (target.computeCapability >= abi::kFirstToStartEarly) run("allow-early-start");
+  if (target.computeCapability >= abi::kFirstToStartEarly && !variant.isForLongGrids)
+    run("allow-early-start");
   if (hasUncertainAlignment(*module.getFunction(kKernelName)))
     run("function(load-store-vectorizer),guard-wide-accesses");
 }
@@ -120,7 +121,7 @@ Result<abi::Image> generatePtx(Module& module, const abi::Kernel& kernel, const 
             makeMachine(module.getTargetTriple(), target.computeCapability, isForOneGeneration));
   INGOT_TRY(verify(module, "lowering for NVIDIA GPUs"));
 
-  optimise(module, order, kernel.usage(), target, *machine);
+  optimise(module, order, kernel.usage(), target, variant, *machine);
   dump(module, "nvptx");
 
   std::string name = nvptx::nameSymbols(entry.function(), kernel.name());

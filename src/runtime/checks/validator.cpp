@@ -20,7 +20,7 @@ Status Validator::seal(std::span<const hal::MemoryUse> declared, hal::CommandLis
   Device& device = dispatches_.front()->pipeline().device();
   if (list.reachesAnyMemory) allocations_ = device.allocations().all();
   std::unordered_map<const hal::Memory*, bool> isWritable;
-  for (const auto& [memory, written] : declared) isWritable[memory] |= written;
+  for (const auto& [memory, written, range] : declared) isWritable[memory] |= written;
 
   INGOT_LET(memory, device.backend().allocate((allocations_.size() + 1) * sizeof(abi::Allocation)));
   INGOT_LET(contents, memory->contents());

@@ -82,14 +82,16 @@ Result<uint64_t> ListBuilder::addInline(const void* bytes, uint64_t size) {
   return position;
 }
 
-Status ListBuilder::use(const std::shared_ptr<Buffer>& buffer, bool written) {
+Status ListBuilder::use(const std::shared_ptr<Buffer>& buffer, bool written, const hal::ByteRange& range) {
   auto found = buffers_.find(&buffer->memory());
   if (found == buffers_.end()) {
     INGOT_TRY(buffer->checkDevice(*device_));
     found = buffers_.emplace(&buffer->memory(), UsedBuffer{buffer, list_.memory.size()}).first;
-    list_.memory.push_back({&buffer->memory()});
+    list_.memory.push_back({.memory = &buffer->memory(), .range = range});
   }
-  list_.memory[found->second.position].written |= written;
+  hal::MemoryUse& use = list_.memory[found->second.position];
+  use.written |= written;
+  use.range.extendTo(range);
   overlaps_.noteUse(found->second.uses, written);
   if (!passes_.empty() && buffer->isTracked())
     passes_.back().plan->uses[&buffer->memory()] |= written;
@@ -374,8 +376,10 @@ std::optional<Excerpt> ListBuilder::excerpt() const {
     if (fault || pipeline->usage().logs) return std::nullopt;
     excerpt.pipelines.emplace_back(pipeline);
   }
-  for (const auto& [memory, used] : buffers_)
-    excerpt.buffers.push_back({used.buffer, list_.memory[used.position].written});
+  for (const auto& [memory, used] : buffers_) {
+    const hal::MemoryUse& use = list_.memory[used.position];
+    excerpt.buffers.push_back({used.buffer, use.written, use.range});
+  }
   return excerpt;
 }
 
@@ -389,9 +393,9 @@ bool ListBuilder::add(const Excerpt& excerpt) {
     if (!pipeline) return false;
     pipelines_.try_emplace(pipeline);
   }
-  for (const auto& [weak, written] : excerpt.buffers) {
+  for (const auto& [weak, written, range] : excerpt.buffers) {
     const std::shared_ptr<Buffer> buffer = weak.lock();
-    if (!buffer || !use(buffer, written)) return false;
+    if (!buffer || !use(buffer, written, range)) return false;
   }
   for (CompileJob* job : excerpt.unfinishedJobs) {
     if (!job->isDone()) unfinishedJobs_.insert(job);

@@ -28,6 +28,7 @@ struct Excerpt {
   struct Use {
     std::weak_ptr<Buffer> buffer;
     bool written;
+    hal::ByteRange range;
   };
 
   hal::Commands commands;
@@ -74,7 +75,9 @@ class ListBuilder {
   Result<uint64_t> addInline(const void* bytes, uint64_t size);
 
   // Declares memory that kernels reach through pointers.
-  Status use(const std::shared_ptr<Buffer>& buffer, bool written);
+  Status use(const std::shared_ptr<Buffer>& buffer, bool written) {
+    return use(buffer, written, buffer->rangeInMemory());
+  }
 
   Status checkPipeline(const Pipeline* pipeline) const;
 
@@ -161,6 +164,7 @@ class ListBuilder {
     uint32_t timestamp;
   };
 
+  Status use(const std::shared_ptr<Buffer>& buffer, bool written, const hal::ByteRange& range);
   Status add(const std::shared_ptr<const Pipeline>& pipeline, const BindingTable& table,
              hal::Dispatch& dispatch);
   Status bindBuffers(const Pipeline& pipeline, const BindingTable& table, hal::Dispatch& dispatch);

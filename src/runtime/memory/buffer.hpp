@@ -36,6 +36,10 @@ class Buffer {
   // For a view, these two describe the whole.
   hal::Memory& memory() const { return whole_ ? whole_->memory() : *memory_; }
   uint64_t allocationSize() const { return whole_ ? whole_->allocationSize() : size_; }
+  hal::ByteRange rangeInMemory() const {
+    const uint64_t start = whole_ ? whole_->rangeInMemory().start + address_ - whole_->address_ : 0;
+    return {start, start + size_};
+  }
   Result<std::byte*> contents() const;
   // As hal::Memory's. It fails if the range is not within the buffer.
   Status noteModified(uint64_t offset, uint64_t length) const;

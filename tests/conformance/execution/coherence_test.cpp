@@ -4,6 +4,7 @@
 #include <numeric>
 #include <thread>
 
+#include "commands/support.hpp"
 #include "portable_kernels.hpp"
 
 namespace ingot::test {
@@ -280,6 +281,60 @@ TEST(Coherence, AnyPageOfALargeBufferThatWasLeftAloneMayBeWritten) {
     bytes[at] = ++expected[at];
   }
   EXPECT_TRUE(seenByDevice(buffer) == expected);
+}
+
+TEST(Coherence, EachBufferOfAHeapIsKeptWhicheverAreUsed) {
+  const std::vector<MTL::Buffer*> buffers = buffersOfOneHeap(40, 3000);
+  std::vector<uint8_t> expected(buffers.size());
+  for (size_t round = 0; round < 30; ++round) {
+    const size_t filled = round * 7 % buffers.size();
+    expected[filled] = round;
+    std::ranges::fill(bytesOf(buffers[filled]), expected[filled]);
+    MTL::CommandBuffer* commands = queue()->commandBuffer();
+    for (const size_t used : {round * 11 % buffers.size(), round * 3 % buffers.size()}) {
+      encodeAdd(commands, buffers[used], {});
+      ++expected[used];
+    }
+    ASSERT_TRUE(finish(commands));
+    for (size_t i = 0; i < buffers.size(); ++i)
+      ASSERT_TRUE(holdsOnly(bytesOf(buffers[i]), expected[i])) << "buffer " << i;
+  }
+}
+
+TEST(Coherence, RepeatedIndirectCommandsKeepAllTheirBuffersOfAHeap) {
+  const std::vector<MTL::Buffer*> buffers = buffersOfOneHeap(3, 1 << 16);
+  MTL::IndirectCommandBuffer* indirect = commands::makeCommands(buffers.size());
+  MTL::ComputePipelineState* pipeline = commands::indirectPipeline("increment", kPortableKernels);
+  for (size_t i = 0; i < buffers.size(); ++i) {
+    MTL::IndirectComputeCommand* command = indirect->indirectComputeCommand(i);
+    command->setComputePipelineState(pipeline);
+    command->setKernelBuffer(buffers[i], 0, 0);
+    command->concurrentDispatchThreads({1, 1, 1}, {1, 1, 1});
+  }
+  for (uint8_t round = 0; round < 5; ++round) {
+    for (MTL::Buffer* buffer : buffers) bytesOf(buffer)[0] = 10 * round;
+    ASSERT_TRUE(compute([&](MTL::ComputeCommandEncoder* encoder) {
+      encoder->executeCommandsInBuffer(indirect, {0, buffers.size()});
+    }));
+    for (MTL::Buffer* buffer : buffers) EXPECT_EQ(bytesOf(buffer)[0], 10 * round + 1);
+  }
+}
+
+// The second command buffer starts before, during or after the end of the first.
+TEST(Coherence, TheHostMayWriteAndCommitAsAnotherCommandBufferEnds) {
+  MTL::CommandQueue* other = device()->newCommandQueue()->autorelease();
+  MTL::Buffer* buffer = zeros(3 << 14);
+  const std::span bytes = bytesOf(buffer);
+  for (uint8_t round = 1; round <= 200; ++round) {
+    MTL::CommandBuffer* first = add(buffer, {.stride = 3, .delay = 100U * round});
+    MTL::CommandBuffer* second = add(buffer, {.first = 1, .stride = 3}, other);
+    first->commit();
+    for (size_t i = 2; i < bytes.size(); i += 3) bytes[i] = round;
+    ASSERT_TRUE(finish(second));
+    first->waitUntilCompleted();
+    ASSERT_TRUE(holdsOnly(bytes, round));
+  }
+  EXPECT_TRUE(holdsOnly(seenByDevice(buffer), 200));
 }
 
 TEST(Coherence, APointerReachesAnyOfManyBuffers) {

@@ -44,7 +44,7 @@ void ChangeFinder::forgetSettled() {
   std::erase_if(unsettled_, [](const SharedBuffer* buffer) { return buffer->mirror->isSettled(); });
 }
 
-std::vector<SharedBuffer*> ChangeFinder::suspects() {
+std::vector<SharedPart> ChangeFinder::suspects() {
   forgetSettled();
   std::set<SharedBuffer*> found = unsettled_;
   for (const auto& [slab, buffers] : bySlab_) {
@@ -58,20 +58,23 @@ std::vector<SharedBuffer*> ChangeFinder::suspects() {
       }
     }
   }
-  return {found.begin(), found.end()};
+  std::vector<SharedPart> parts;
+  parts.reserve(found.size());
+  for (SharedBuffer* buffer : found) parts.emplace_back(*buffer);
+  return parts;
 }
 
 // Pins are looked for after the scans and before the bytes are read. So a pin that is gone by then
 // has made its last write in time, and one that comes later leaves a mark for the next scan. A
 // search is put off until comparing has cost as much, so neither ever takes most of the time.
-void ChangeFinder::findChanges(std::span<SharedBuffer* const> buffers) {
+void ChangeFinder::findChanges(std::span<const SharedPart> parts) {
   bool hasDoubts = false;
-  for (SharedBuffer* buffer : buffers) {
-    const uint64_t doubted = buffer->mirror->findChanges();
+  for (const auto& [buffer, range] : parts) {
+    const uint64_t doubted = buffer->mirror->findChanges(range);
     hasDoubts = hasDoubts || doubted != 0;
     if (!buffer->mirror->isSettled()) unsettled_.insert(buffer);
     bytesUntilPinSearch_ -= std::min(doubted, bytesUntilPinSearch_);
-    if (buffer->mirror->lacksTracker()) countUntracked(buffer->size);
+    if (buffer->mirror->lacksTracker()) countUntracked(range.size());
   }
   if (!hasDoubts || bytesUntilPinSearch_ != 0) return;
   const PinSearch search = searchForPins();

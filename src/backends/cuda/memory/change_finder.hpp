@@ -20,10 +20,10 @@ class ChangeFinder {
   void noteModified(SharedBuffer& buffer, uint64_t offset, uint64_t size);
 
   // All the buffers that may have changed, with one look at each slab.
-  std::vector<SharedBuffer*> suspects();
+  std::vector<SharedPart> suspects();
 
   // Readies their mirrors' takeChanges.
-  void findChanges(std::span<SharedBuffer* const> buffers);
+  void findChanges(std::span<const SharedPart> parts);
 
  private:
   void forgetSettled();

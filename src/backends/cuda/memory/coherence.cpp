@@ -11,10 +11,24 @@ namespace {
 
 constexpr uint64_t kMiB = uint64_t{1} << 20;
 
+// A larger write-back takes far longer than a trip to the host, and later lists may share it.
+constexpr uint64_t kMostChainedBytes = kMiB;
+
 constexpr std::string_view kUploading = "read a shared buffer";
 constexpr std::string_view kWritingBack = "write back a shared buffer";
 
 enum class Uses { All, Written };
+
+// Leaves one part of each buffer, which spans all that it had.
+void joinParts(std::vector<SharedPart>& parts) {
+  std::ranges::sort(parts, {}, &SharedPart::buffer);
+  std::vector<SharedPart> joined;
+  for (const SharedPart& part : parts) {
+    if (joined.empty() || joined.back().buffer != part.buffer) joined.push_back(part);
+    joined.back().range.extendTo(part.range);
+  }
+  parts = std::move(joined);
+}
 
 }  // namespace
 
@@ -32,20 +46,19 @@ class Coherence::Buffer final : public hal::Memory, public SharedBuffer {
     if (mirror) owner_.changes_.noteModified(*this, offset, length);
   }
 
-  // Adds the mirrored buffers that the list names.
-  static void collect(const hal::CommandList& list, Uses uses,
-                      std::vector<SharedBuffer*>& buffers) {
+  // Adds what the list names of mirrored buffers.
+  static void collect(const hal::CommandList& list, Uses uses, std::vector<SharedPart>& parts) {
     for (const hal::MemoryUse& use : list.memory) {
       if (use.memory->isBorrowed() || (uses == Uses::Written && !use.written)) continue;
       auto* buffer = static_cast<Buffer*>(use.memory);
-      if (buffer->mirror) buffers.push_back(buffer);
+      if (buffer->mirror) parts.emplace_back(*buffer, use.range);
     }
   }
 
-  static std::vector<SharedBuffer*> mirroredIn(const hal::CommandList& list, Uses uses) {
-    std::vector<SharedBuffer*> buffers;
-    collect(list, uses, buffers);
-    return buffers;
+  static std::vector<SharedPart> mirroredIn(const hal::CommandList& list, Uses uses) {
+    std::vector<SharedPart> parts;
+    collect(list, uses, parts);
+    return parts;
   }
 
  private:
@@ -109,11 +122,11 @@ Result<std::unique_ptr<hal::Memory>> Coherence::wrap(void* host, uint64_t size) 
   const Lock lock(mutex_);
   countAliasesOf(*buffer, *mirror, 1);
   addMirror(*buffer, std::move(mirror));
-  INGOT_TRY(uploadChanges({{buffer.get()}}));
+  INGOT_TRY(uploadChanges({{SharedPart(*buffer)}}));
   return std::move(buffer);
 }
 
-Result<Coherence::Mailbox> Coherence::allocateMailbox(uint64_t size) {
+Result<Mailbox> Coherence::allocateMailbox(uint64_t size) {
   INGOT_LET(block, mailboxPool_->allocate(size));
   const HostSlabs::PinnedView view = mailboxSlabs_->pinnedViewOf(block.address());
   std::memset(view.host, 0, size);
@@ -155,7 +168,7 @@ Status Coherence::addTwin(SharedBuffer& buffer) {
 }
 
 Status Coherence::addTwins(const hal::CommandList& list) {
-  for (SharedBuffer* buffer : Buffer::mirroredIn(list, Uses::Written)) INGOT_TRY(addTwin(*buffer));
+  for (const SharedPart& part : Buffer::mirroredIn(list, Uses::Written)) INGOT_TRY(addTwin(*part.buffer));
   while (list.writesAnyMemory && !twinless_.empty()) INGOT_TRY(addTwin(**twinless_.begin()));
   return {};
 }
@@ -173,6 +186,7 @@ Result<void*> Coherence::contentsOf(SharedBuffer& buffer) {
 
   const Lock lock(mutex_);
   if (buffer.mirror) return buffer.host.load();
+  if (buffer.writers != 0) INGOT_TRY(cancelChained());
   if (buffer.writers != 0 || writersOfAnyMemory_ != 0) INGOT_TRY(addTwin(buffer));
   const CUdeviceptr source = buffer.twin != 0 ? buffer.twin : buffer.device.address();
   INGOT_TRY(
@@ -209,7 +223,7 @@ size_t Coherence::countAliased(const hal::CommandList& list) {
   const auto isAliased = [](const SharedBuffer* buffer) { return buffer->aliases != 0; };
   return list.reachesAnyMemory
              ? std::ranges::count_if(mirrored_, isAliased)
-             : std::ranges::count_if(Buffer::mirroredIn(list, Uses::All), isAliased);
+             : std::ranges::count_if(Buffer::mirroredIn(list, Uses::All), isAliased, &SharedPart::buffer);
 }
 
 void Coherence::countWriters(const hal::CommandList& list, int change) {
@@ -220,21 +234,21 @@ void Coherence::countWriters(const hal::CommandList& list, int change) {
   }
 }
 
-Status Coherence::uploadChanges(std::span<SharedBuffer* const> buffers) {
-  changes_.findChanges(buffers);
+Status Coherence::uploadChanges(std::span<const SharedPart> parts) {
+  changes_.findChanges(parts);
   Transfers transfers = startTransfers(1);
   const Status status = [&]() -> Status {
-    for (const SharedBuffer* buffer : buffers) {
-      for (const auto& [start, end] : buffer->mirror->takeChanges()) {
+    for (const SharedPart& part : parts) {
+      for (const auto& [start, end] : part.buffer->mirror->takeChanges()) {
         ++version_;
-        INGOT_TRY(transfers.upload(buffer->copies(), start, end));
+        INGOT_TRY(transfers.upload(part.copies(), start, end));
       }
     }
     return transfers.hasPending() ? transfers.flush() : Status();
   }();
   // After a failure, such as a lack of memory, there is no telling which changes went up.
   if (!status) {
-    for (SharedBuffer* buffer : buffers) changes_.noteModified(*buffer, 0, buffer->size);
+    for (const SharedPart& part : parts) changes_.noteModified(*part.buffer, 0, part.buffer->size);
   }
   return status;
 }
@@ -242,6 +256,7 @@ Status Coherence::uploadChanges(std::span<SharedBuffer* const> buffers) {
 Result<bool> Coherence::upload(const Run& run, CUstream stream, uint64_t& seen) {
   const hal::CommandList& list = *run.list;
   const Lock lock(mutex_);
+  INGOT_TRY(cancelChained());
   INGOT_TRY(uploadChanges(list.reachesAnyMemory ? changes_.suspects()
                                                 : Buffer::mirroredIn(list, Uses::All)));
   INGOT_TRY(addTwins(list));
@@ -267,8 +282,40 @@ uint64_t Coherence::bytesToWriteBack(const hal::CommandList& list) {
   if (list.writesAnyMemory) return twinBytes_;
   const Lock lock(mutex_);
   uint64_t bytes = 0;
-  for (const SharedBuffer* buffer : Buffer::mirroredIn(list, Uses::Written)) bytes += buffer->size;
+  for (const SharedPart& part : Buffer::mirroredIn(list, Uses::Written)) bytes += part.range.size();
   return bytes;
+}
+
+Result<std::shared_ptr<const ChainedWriteBack>> Coherence::chainWriteBack(const Run& run,
+                                                                          CUstream stream,
+                                                                          uint64_t seen,
+                                                                          EventPool& events) {
+  const Lock lock(mutex_);
+  const bool isAlone = runningGranules_.size() == 1 && writeBacksOnStream_ == 0 && seen == version_;
+  if (!isAlone || run.list->writesAnyMemory) return nullptr;
+  std::vector<Segment> segments;
+  uint64_t bytes = 0;
+  for (const SharedPart& part : Buffer::mirroredIn(*run.list, Uses::Written)) {
+    segments.push_back(part.copies().toMirror());
+    bytes += part.range.size();
+    if (segments.back().destination == 0 || bytes > kMostChainedBytes) return nullptr;
+  }
+  if (segments.empty()) return nullptr;
+  Result<Mailbox> claim = allocateMailbox(sizeof(MergeClaim));
+  if (!claim || claim->device == 0) return nullptr;
+
+  const auto chained = std::make_shared<ChainedWriteBack>(ChainedWriteBack{std::move(*claim)});
+  INGOT_TRY(events.take(chained->end));
+  INGOT_TRY(merger_.enqueue(segments, stream, run.granule, 0, chained->claim.device));
+  INGOT_TRY(check(driver().cuEventRecord(chained->end.get(), stream), kWritingBack));
+  return chained_ = chained;
+}
+
+Status Coherence::cancelChained() {
+  const auto chained = std::exchange(chained_, nullptr);
+  if (!chained || !chained->cancel()) return {};
+  ++version_;
+  return check(driver().cuStreamWaitEvent(stream_.get(), chained->end.get(), 0), kWritingBack);
 }
 
 Status Coherence::planWholeWriteBack() {
@@ -276,9 +323,8 @@ Status Coherence::planWholeWriteBack() {
   std::vector<Segment> table;
   for (SharedBuffer* buffer : mirrored_) {
     if (buffer->twin == 0) continue;
-    const CUdeviceptr mirror = buffer->mirror->deviceAddress();
-    const Segment whole{buffer->device.address(), buffer->twin, mirror, mergeSize(buffer->size)};
-    if (mirror == 0 || !Merger::addToTable(whole, table)) plan.others.push_back(buffer);
+    const Segment whole = SharedPart(*buffer).copies().toMirror();
+    if (whole.destination == 0 || !Merger::addToTable(whole, table)) plan.others.emplace_back(*buffer);
   }
   plan.tableLength = table.size();
   if (!table.empty()) {
@@ -296,7 +342,7 @@ Result<bool> Coherence::writeBack(std::span<const Run> runs, CUevent spare) {
   {
     const Lock lock(mutex_);
     const uint32_t smallest = *runningGranules_.begin();
-    std::vector<SharedBuffer*> written;
+    std::vector<SharedPart> written;
     bool writesAnyMemory = false;
     for (const auto& [list, granule] : runs) {
       runningGranules_.erase(runningGranules_.find(granule));
@@ -304,8 +350,9 @@ Result<bool> Coherence::writeBack(std::span<const Run> runs, CUevent spare) {
       Buffer::collect(*list, Uses::Written, written);
       writesAnyMemory |= list->writesAnyMemory;
     }
-    std::ranges::sort(written);
-    written.erase(std::ranges::unique(written).begin(), written.end());
+    // Any other list would have cancelled it.
+    if (std::exchange(chained_, nullptr)) return true;
+    if (runs.size() > 1) joinParts(written);
 
     bool hasTable = false;
     if (writesAnyMemory) {
@@ -314,7 +361,7 @@ Result<bool> Coherence::writeBack(std::span<const Run> runs, CUevent spare) {
       hasTable = wholeWriteBack_->tableLength != 0;
     }
     Transfers transfers = startTransfers(smallest);
-    for (const SharedBuffer* buffer : written) INGOT_TRY(transfers.writeBack(buffer->copies()));
+    for (const SharedPart& part : written) INGOT_TRY(transfers.writeBack(part.copies()));
     if (!transfers.hasPending() && !hasTable) return !written.empty();
     unpublishedGranule_ = std::max(unpublishedGranule_, smallest);
     if (hasTable) {
@@ -323,8 +370,11 @@ Result<bool> Coherence::writeBack(std::span<const Run> runs, CUevent spare) {
     }
     INGOT_TRY(transfers.flush());
     INGOT_TRY(check(driver().cuEventRecord(spare, stream_.get()), kWritingBack));
+    ++writeBacksOnStream_;
   }
-  INGOT_TRY(check(awaitEvent(spare), kWritingBack));
+  const CUresult result = awaitEvent(spare);
+  --writeBacksOnStream_;
+  INGOT_TRY(check(result, kWritingBack));
   return true;
 }
 

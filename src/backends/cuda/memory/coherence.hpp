@@ -10,7 +10,8 @@
 // or 4 bytes, a change to one byte shows that it stored the others too, and they can travel along.
 //
 // Two merges of one buffer must not overlap, so all go through one stream. That stream never waits
-// for a user's kernel: a write-back is enqueued only once the kernels have ended.
+// for a user's kernel: a write-back is enqueued only once the kernels have ended. The one
+// exception is a ChainedWriteBack, for a list that runs alone.
 #pragma once
 
 #include <memory>
@@ -19,6 +20,7 @@
 #include <vector>
 
 #include "backends/cuda/context.hpp"
+#include "backends/cuda/memory/chained_write_back.hpp"
 #include "backends/cuda/memory/change_finder.hpp"
 #include "hal/device.hpp"
 #include "support/mutex.hpp"
@@ -33,14 +35,6 @@ class Coherence {
   struct Run {
     const hal::CommandList* list;
     uint32_t granule;
-  };
-
-  // Zeroed bytes that a kernel writes, and the host reads once it has ended. `device` is 0 if no
-  // memory can be pinned.
-  struct Mailbox {
-    Block block;
-    const std::byte* host = nullptr;
-    CUdeviceptr device = 0;
   };
 
   static Result<std::unique_ptr<Coherence>> create(const Context& context);
@@ -67,8 +61,13 @@ class Coherence {
 
   uint64_t bytesToWriteBack(const hal::CommandList& list);
 
-  // Shows the host what some lists wrote, once they have ended. It blocks, on `spare`. Returns
-  // whether there was anything to look at.
+  // Enqueues the write-back of a list that `stream` has just taken whole, if that list runs alone
+  // and writes little. Returns null if it does not.
+  Result<std::shared_ptr<const ChainedWriteBack>> chainWriteBack(const Run& run, CUstream stream,
+                                                                 uint64_t seen, EventPool& events);
+
+  // Shows the host what some lists wrote, once they and any chained write-back have ended. It
+  // blocks, on `spare`. Returns whether there was anything to look at.
   Result<bool> writeBack(std::span<const Run> runs, CUevent spare);
 
  private:
@@ -78,7 +77,7 @@ class Coherence {
   struct WholeWriteBack {
     Block table;
     size_t tableLength = 0;
-    std::vector<SharedBuffer*> others;
+    std::vector<SharedPart> others;
   };
 
   Result<Block> allocateZeros(uint64_t size);
@@ -93,8 +92,9 @@ class Coherence {
   void countAliasesOf(SharedBuffer& buffer, const Mirror& mirror, int change);
   void countWriters(const hal::CommandList& list, int change);
   Transfers startTransfers(uint32_t granule);
-  Status uploadChanges(std::span<SharedBuffer* const> buffers);
+  Status uploadChanges(std::span<const SharedPart> parts);
   Status planWholeWriteBack();
+  Status cancelChained();
 
   const Context& context_;
   StreamHandle stream_;
@@ -115,6 +115,8 @@ class Coherence {
   std::atomic<size_t> aliasPairs_ = 0;
   std::atomic<uint64_t> twinBytes_ = 0;  // On the device.
   size_t writersOfAnyMemory_ = 0;
+  std::atomic<size_t> writeBacksOnStream_ = 0;
+  std::shared_ptr<const ChainedWriteBack> chained_;  // Null once it is cancelled.
   std::multiset<uint32_t> runningGranules_;  // Of the lists between upload and writeBack.
   uint32_t unpublishedGranule_ = 1;          // The largest of the write-backs since published_.
   // Work on stream_ that kernels must wait for raises the version; published_ follows that work.

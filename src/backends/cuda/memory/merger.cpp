@@ -48,13 +48,13 @@ Result<Merger> Merger::load(const Context& context) {
 }
 
 Status Merger::enqueue(std::span<const Segment> segments, CUstream stream, uint32_t granule,
-                       CUdeviceptr changedFlags) const {
+                       CUdeviceptr changedFlags, CUdeviceptr claim) const {
   const auto flush = [&](Batch& batch) -> Status {
     if (batch.count == 0) return {};
     const uint64_t blocks = std::min(
         divideRoundingUp(std::exchange(batch.longest, 0), kBytesPerBlock), kMaxBlocksPerSegment);
     CUdeviceptr noTable = 0;
-    std::array<void*, 4> parameters{batch.segments.data(), &changedFlags, &granule, &noTable};
+    std::array<void*, 5> parameters{batch.segments.data(), &changedFlags, &granule, &noTable, &claim};
     return check(
         driver().cuLaunchKernel(module_->entry(), blocks, std::exchange(batch.count, 0), 1,
                                 kThreadsPerBlock, 1, 1, 0, stream, parameters.data(), nullptr),
@@ -83,10 +83,10 @@ bool Merger::addToTable(Segment segment, std::vector<Segment>& table) {
 Status Merger::enqueueTable(CUdeviceptr table, size_t length, CUstream stream,
                             uint32_t granule) const {
   Batch unused;
-  CUdeviceptr noFlags = 0;
+  CUdeviceptr none = 0;
   for (size_t first = 0; first < length; first += kEntriesPerLaunch) {
     CUdeviceptr part = table + first * sizeof(Segment);
-    std::array<void*, 4> parameters{unused.segments.data(), &noFlags, &granule, &part};
+    std::array<void*, 5> parameters{unused.segments.data(), &none, &granule, &part, &none};
     INGOT_TRY(check(
         driver().cuLaunchKernel(module_->entry(), 1, std::min(kEntriesPerLaunch, length - first), 1,
                                 kThreadsPerBlock, 1, 1, 0, stream, parameters.data(), nullptr),

@@ -1,6 +1,7 @@
 // Carries changes from one copy of a buffer to another.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <span>
 #include <vector>
@@ -19,6 +20,12 @@ struct Segment {
   uint64_t size = 0;
 };
 
+// Lets the host call off a merge that it has enqueued. It lies in pinned memory.
+struct MergeClaim {
+  std::atomic<uint32_t> isCancelled;
+  std::atomic<uint32_t> hasStarted;
+};
+
 inline constexpr uint64_t kMergeAlignment = 16;
 inline constexpr uint64_t kBytesPerChangedFlag = 1 << 12;
 
@@ -30,9 +37,9 @@ class Merger {
 
   // A granule is 1, 2 or 4 bytes. Unless `changedFlags` is 0, nothing is merged. It then has
   // a byte for each kBytesPerChangedFlag of a segment, and those of the parts that differ are set
-  // to 1.
+  // to 1. `claim` is 0 or the address of a MergeClaim.
   Status enqueue(std::span<const Segment> segments, CUstream stream, uint32_t granule = 1,
-                 CUdeviceptr changedFlags = 0) const;
+                 CUdeviceptr changedFlags = 0, CUdeviceptr claim = 0) const;
 
   // Adds a segment to a table for enqueueTable, unless it is so long that it deserves a launch.
   static bool addToTable(Segment segment, std::vector<Segment>& table);

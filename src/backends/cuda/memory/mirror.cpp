@@ -74,25 +74,26 @@ void Mirror::noteModified(uint64_t offset, uint64_t size) {
                std::min(alignUp(offset + size, pageSize()), bytes_.size()));
 }
 
-uint64_t Mirror::findChanges() {
+uint64_t Mirror::findChanges(const hal::ByteRange& range) {
+  const std::span part = bytes_.subspan(range.start, range.size());
   std::optional<RangeSet> written;
   if (slab_ != nullptr) {
-    written = slab_->takeWritten(bytes_);
+    written = slab_->takeWritten(part);
   } else if (isWatched_) {
-    written = isTracked_ ? WriteTracker::instance().takeWritten(bytes_) : RangeSet();
+    written = isTracked_ ? WriteTracker::instance().takeWritten(bytes_, part) : RangeSet();
     for (FileWatch& file : files_) {
       if (file.mayHaveChanged()) changed_.add(0, bytes_.size());
     }
   }
   if (!written) {
-    changed_.add(0, bytes_.size());
+    changed_.add(range.start, range.end);
     return 0;
   }
-  exposed_.add(*written);
+  for (const auto& [start, end] : *written) exposed_.add(range.start + start, range.start + end);
   if (exposed_.empty()) return 0;
   changed_.add(exposed_);
   // A program that rewrites the same few pages each time gains nothing from a check.
-  if (exposed_ == *written && exposed_.bytes() <= kFewBytes) return 0;
+  if (exposed_.bytes() == written->bytes() && exposed_.bytes() <= kFewBytes) return 0;
   return std::max(exposed_.bytes(), kFewBytes);
 }
 

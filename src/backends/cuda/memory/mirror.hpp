@@ -22,6 +22,7 @@
 #include "backends/cuda/driver.hpp"
 #include "backends/cuda/memory/mapping.hpp"
 #include "backends/cuda/memory/slab_watch.hpp"
+#include "hal/commands.hpp"
 #include "support/pool.hpp"
 
 namespace ingot::cuda {
@@ -62,10 +63,10 @@ class Mirror {
 
   void noteModified(uint64_t offset, uint64_t size);
 
-  // An upload calls these in order, and reads the bytes after them. The first returns how many
-  // bytes the second might spare later uploads. That one is allowed whenever the process has no
-  // pinned pages.
-  uint64_t findChanges();
+  // An upload calls these in order, and reads the bytes after them. The first looks at a range
+  // that starts on a page boundary, and returns how many bytes the second might spare later
+  // uploads. That one is allowed whenever the process has no pinned pages.
+  uint64_t findChanges(const hal::ByteRange& range);
   void trustPagesUnknownToCuda();
   RangeSet takeChanges();
 

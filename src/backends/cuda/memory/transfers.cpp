@@ -78,9 +78,8 @@ Status Transfers::flush() {
 }
 
 Status Transfers::writeBack(const Copies& copies) {
-  const uint64_t size = copies.mirror.bytes().size();
-  if (const CUdeviceptr mirror = copies.mirror.deviceAddress(); mirror != 0) {
-    segments_.push_back({copies.device, copies.twin, mirror, mergeSize(size)});
+  if (const Segment whole = copies.toMirror(); whole.destination != 0) {
+    segments_.push_back(whole);
     return {};
   }
   if (!copies.mirror.isWritable()) return {};
@@ -96,10 +95,9 @@ Status Transfers::writeBack(const Copies& copies) {
 }
 
 Result<Transfers::Runs> Transfers::findChangedRuns(const Copies& copies) {
-  const uint64_t size = copies.mirror.bytes().size();
-  std::vector<uint8_t> flags(divideRoundingUp(size, kBytesPerChangedFlag));
+  std::vector<uint8_t> flags(divideRoundingUp(copies.range.size(), kBytesPerChangedFlag));
   INGOT_LET(deviceFlags, means_.devicePool.allocate(flags.size()));
-  const Segment whole{copies.device, copies.twin, 0, mergeSize(size)};
+  const Segment whole = copies.toMirror();
   INGOT_TRY(check(driver().cuMemsetD8Async(deviceFlags.address(), 0, flags.size(), means_.stream),
                   kWritingBack));
   INGOT_TRY(means_.merger.enqueue({&whole, 1}, means_.stream, 1, deviceFlags.address()));
@@ -108,10 +106,10 @@ Result<Transfers::Runs> Transfers::findChangedRuns(const Copies& copies) {
 
   Runs runs;
   for (auto flag = flags.begin(); (flag = std::find(flag, flags.end(), 1)) != flags.end(); ++flag) {
-    const uint64_t start = (flag - flags.begin()) * kBytesPerChangedFlag;
+    const uint64_t start = copies.range.start + (flag - flags.begin()) * kBytesPerChangedFlag;
     if (runs.empty() || runs.back().second != start || start % kWindowBytes == 0)
       runs.emplace_back(start, 0);
-    runs.back().second = std::min(start + kBytesPerChangedFlag, size);
+    runs.back().second = std::min(start + kBytesPerChangedFlag, copies.range.end);
   }
   return runs;
 }

@@ -10,11 +10,19 @@
 
 namespace ingot::cuda {
 
-// The three copies of a shared buffer.
+// The three copies of a shared buffer, and the range of them that is to be written back.
 struct Copies {
   CUdeviceptr device;
   CUdeviceptr twin;
   const Mirror& mirror;
+  hal::ByteRange range;
+
+  // Its destination is 0 if the mirror is not pinned.
+  Segment toMirror() const {
+    const CUdeviceptr pinned = mirror.deviceAddress();
+    return {device + range.start, twin + range.start, pinned != 0 ? pinned + range.start : 0,
+            mergeSize(range.size())};
+  }
 };
 
 // One batch of transfers on the stream. None is certain to be enqueued before `flush`.
