@@ -1,12 +1,15 @@
 """Runs the commands that each page shows, in order, in a folder that starts as a user's project.
 
 A `sh` block must succeed. In a `console` block, each command must print what follows it, where an
-ellipsis stands for any text. A block with a `title` is written to the file of that name. A page's
-other `python` blocks run as one program.
+ellipsis stands for any text, and lines that start with "(gdb)" are given to the gdb that it starts.
+A block with a `title` is written to the file of that name. A page's other `python` blocks run as one
+program.
 """
 
 import importlib.util
+import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -18,8 +21,14 @@ import pytest
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
-# These build Ingot itself, change the system, need a GPU or take minutes.
-NOT_RUN = re.compile(r"^(\./dev|sudo|ncu|export|INGOT_TEST_|pip |build/)")
+OPTION = re.compile(r"^  (?:-\w,)?(--[a-z-]+)", re.MULTILINE)
+TYPED_IN_GDB = re.compile(r"^\(gdb\) (.*)\n", re.MULTILINE)
+NOT_RUN = {
+    "./dev ": "It builds Ingot and runs this very test. Another test checks its commands' names.",
+    "sudo ": "It changes the system.",
+    "podman ": "It needs a container engine, and builds Ingot.",
+    "ncu ": "It needs a GPU and NVIDIA's profiler.",
+}
 PROJECT = {
     "a.metal": "kernel void a() {}",
     "b.metal": "kernel void b() {}",
@@ -52,9 +61,16 @@ def start_project(shell, built):
 
 
 def check_session(shell, text):
-    for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", text, re.MULTILINE):
+    for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE):
+        if typed := TYPED_IN_GDB.findall(shown):
+            script = shlex.join(word for line in typed for word in ["-ex", line])
+            command = command.replace("gdb ", f"gdb -nx -batch {script} ", 1)
+            shown = TYPED_IN_GDB.sub("", shown)
         pattern = ".*".join(map(re.escape, re.split("…\n?", shown)))
         printed = shell(command, succeeds=None if shown else True)
+        if "ptrace: Operation not permitted" in printed:
+            warnings.warn("skipped gdb, which this machine does not allow", stacklevel=1)
+            continue
         assert re.fullmatch(pattern, printed, re.DOTALL), f"{command}\n{printed}"
 
 
@@ -65,10 +81,14 @@ def check_session(shell, text):
 )
 def test_commands_work(shell, built, page):
     start_project(shell, built)
+    if "build/bin/" in page.read_text():
+        Path("build").symlink_to(os.environ["BUILD_FOLDER"])
     ran = False
     program = ""
     for language, title, text in BLOCK.findall(page.read_text()):
-        lines = [line for line in text.splitlines() if not NOT_RUN.match(line)]
+        # One random kernel shows that a search works.
+        lines = re.sub(r"INGOT_TEST_SEEDS=\d+", "INGOT_TEST_SEEDS=1", text).splitlines()
+        lines = [line for line in lines if not any(each in line for each in NOT_RUN)]
         if title:
             Path(title).write_text(text)
         elif language == "console":
@@ -85,8 +105,32 @@ def test_commands_work(shell, built, page):
         Path("page.py").write_text(program)
         shell("python page.py")
         ran = True
-    if not ran:
-        pytest.skip(f"the commands of {page.name} are too slow to run here")
+    assert ran
+
+
+def test_the_workflow_tests_a_mac_project(shell):
+    workflow = (ROOT / "examples/github-workflow.yml").read_text()
+    steps = re.findall(r"run: (ingot .*)", workflow)
+    assert "ingot: 0 findings" in shell("\n".join(["cp -r $HERE/mac/. .", *steps]))
+
+
+def test_every_option_and_setting_is_described(shell):
+    manual = "".join(page.read_text() for page in PAGES)
+    for command in re.findall(r"^  ([a-z]+) ", shell("ingot help"), re.MULTILINE):
+        assert f"ingot {command}" in manual
+        for option in OPTION.findall(shell(f"ingot {command} --help")):
+            assert option in manual or option in ["--help", "--output"]
+    settings = re.findall(r'"((?:INGOT|MTL)_\w+)"', (ROOT / "src/support/config.cpp").read_text())
+    described = re.findall(
+        r"^\| `([A-Z_]+)`", (ROOT / "docs/settings.md").read_text(), re.MULTILINE
+    )
+    assert sorted(settings) == sorted(described)
+
+
+def test_the_sources_that_are_named_exist():
+    for page in PAGES:
+        for path in re.findall(r"`((?:src|stdlib|tests|tools)/[\w./]+)`", page.read_text()):
+            assert (ROOT / path).exists(), page.name
 
 
 def test_chart_shows_the_figures_of_today():
@@ -97,7 +141,7 @@ def test_chart_shows_the_figures_of_today():
 def test_dev_has_the_commands_shown():
     usage = subprocess.run([ROOT / "dev"], capture_output=True, text=True).stdout
     shown = {name for page in PAGES for name in re.findall(r"\./dev (\w+)", page.read_text())}
-    assert shown == set(re.findall(r"^  (\w+)", usage, re.MULTILINE)) - {"build"}
+    assert shown - {"help"} == set(re.findall(r"^  (\w+)", usage, re.MULTILINE)) - {"build"}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
