@@ -5,6 +5,7 @@
 
 namespace NS {
 
+// An immutable list, which retains its elements. An index past the end is reported on stderr.
 class INGOT_API Array : public Copying<Array> {
  public:
   static Array* array();

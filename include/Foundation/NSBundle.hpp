@@ -29,7 +29,7 @@ class INGOT_API Bundle : public Referencing<Bundle> {
   // These give nil if there is no such file beside the executable.
   String* pathForAuxiliaryExecutable(const String* name) const;
   URL* URLForAuxiliaryExecutable(const String* name) const;
-  // Nil, as for any folder with no Info.plist.
+  // This is nil, as for any folder with no Info.plist.
   String* bundleIdentifier() const { return nullptr; }
 };
 

@@ -6,10 +6,11 @@ namespace NS {
 
 class URL;
 
+// An immutable sequence of bytes.
 class INGOT_API Data : public Copying<Data> {
  public:
   static Data* data(const void* bytes, UInteger length);
-  // A file's contents, or nil if it cannot be read.
+  // This gives a file's contents, or nil if the file cannot be read.
   static Data* data(String* path);
   static Data* data(URL* url);
 

@@ -5,6 +5,7 @@
 
 namespace NS {
 
+// An immutable map, which keeps its keys and values alive. Keys are compared with isEqual.
 class INGOT_API Dictionary : public Copying<Dictionary> {
  public:
   static Dictionary* dictionary();

@@ -16,6 +16,7 @@ class INGOT_API Enumeration : public Object {
 
 }  // namespace Private
 
+// Gives each element of a collection once. After the last one, nextObject gives nil.
 template <class Element>
 class INGOT_API Enumerator : public Referencing<Enumerator<Element>, Private::Enumeration> {
  public:

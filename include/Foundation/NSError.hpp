@@ -27,6 +27,8 @@ extern INGOT_API String* const StringEncodingErrorKey;
 extern INGOT_API String* const URLErrorKey;
 extern INGOT_API String* const FilePathErrorKey;
 
+// Says why a call failed. The domain and the code are for programs, and localizedDescription names
+// the cause for people.
 class INGOT_API Error : public Copying<Error> {
  public:
   static Error* error(ErrorDomain domain, Integer code, Dictionary* userInfo);

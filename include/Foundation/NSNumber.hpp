@@ -5,6 +5,7 @@
 
 namespace NS {
 
+// An immutable number. Each accessor converts it to the type that it names.
 class INGOT_API Number : public Copying<Number> {
  public:
   static Number* number(char value);

@@ -50,6 +50,8 @@ class INGOT_API Copying : public Referencing<Class, Base> {
 };
 // NOLINTEND(bugprone-crtp-*, bugprone-derived-method-*)
 
+// The base of every class. An object lives until its last reference is released, and any thread may
+// retain or release it.
 class INGOT_API Object : public Referencing<Object, Private::Handle> {
  public:
   UInteger hash() const;

@@ -70,7 +70,7 @@ class INGOT_API String : public Copying<String> {
 
 namespace Private {
 
-// A string that is never freed; the same one for the same text.
+// This gives a string that is never freed, and always the same one for the same text.
 INGOT_API String* constantString(const char* utf8);
 
 }  // namespace Private

@@ -4,6 +4,7 @@
 
 namespace NS {
 
+// Names a file, for the calls that read or write one.
 class INGOT_API URL : public Copying<URL> {
  public:
   static URL* fileURLWithPath(const String* path);

@@ -6,6 +6,7 @@
 
 namespace MTL4 {
 
+// Holds what every kind of geometry has in common.
 class INGOT_API AccelerationStructureGeometryDescriptor
     : public NS::Copying<AccelerationStructureGeometryDescriptor> {
  public:
@@ -29,6 +30,7 @@ class INGOT_API AccelerationStructureGeometryDescriptor
       bool allowDuplicateIntersectionFunctionInvocation);
 };
 
+// Describes triangles, by the addresses of their vertices and indices.
 class INGOT_API AccelerationStructureTriangleGeometryDescriptor
     : public NS::Copying<AccelerationStructureTriangleGeometryDescriptor,
                          AccelerationStructureGeometryDescriptor> {
@@ -54,6 +56,7 @@ class INGOT_API AccelerationStructureTriangleGeometryDescriptor
   void setTransformationMatrixLayout(MTL::MatrixLayout transformationMatrixLayout);
 };
 
+// Describes boxes, whose contents an intersection function tests.
 class INGOT_API AccelerationStructureBoundingBoxGeometryDescriptor
     : public NS::Copying<AccelerationStructureBoundingBoxGeometryDescriptor,
                          AccelerationStructureGeometryDescriptor> {
@@ -76,6 +79,7 @@ class INGOT_API AccelerationStructureDescriptor
   AccelerationStructureDescriptor* init();
 };
 
+// Describes a structure that holds triangles or boxes.
 class INGOT_API PrimitiveAccelerationStructureDescriptor
     : public NS::Copying<PrimitiveAccelerationStructureDescriptor,
                          AccelerationStructureDescriptor> {
@@ -87,6 +91,7 @@ class INGOT_API PrimitiveAccelerationStructureDescriptor
   void setGeometryDescriptors(const NS::Array* geometryDescriptors);
 };
 
+// Describes a structure that holds transformed instances of primitive structures.
 class INGOT_API InstanceAccelerationStructureDescriptor
     : public NS::Copying<InstanceAccelerationStructureDescriptor, AccelerationStructureDescriptor> {
  public:
@@ -106,6 +111,7 @@ class INGOT_API InstanceAccelerationStructureDescriptor
   void setInstanceTransformationMatrixLayout(MTL::MatrixLayout instanceTransformationMatrixLayout);
 };
 
+// Describes a structure of instances whose number is read from memory when it is built.
 class INGOT_API IndirectInstanceAccelerationStructureDescriptor
     : public NS::Copying<IndirectInstanceAccelerationStructureDescriptor,
                          AccelerationStructureDescriptor> {

@@ -13,7 +13,7 @@ namespace MTL4 {
 
 class PipelineDescriptor;
 
-// Its calls fail if it does not hold what they ask for.
+// A file of compiled pipelines. Its calls fail if it does not hold what they ask for.
 class INGOT_PROTOCOL Archive : public NS::Referencing<Archive> {
  public:
   NS::String* label() const;

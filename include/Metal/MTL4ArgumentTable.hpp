@@ -9,6 +9,7 @@ class Device;
 
 namespace MTL4 {
 
+// Says how many bindings of each kind an argument table has room for.
 class INGOT_API ArgumentTableDescriptor : public NS::Copying<ArgumentTableDescriptor> {
  public:
   static ArgumentTableDescriptor* alloc();
@@ -29,7 +30,8 @@ class INGOT_API ArgumentTableDescriptor : public NS::Copying<ArgumentTableDescri
   void setInitializeBindings(bool initializeBindings);
 };
 
-// Each dispatch takes the bindings as they are when it is encoded. It does not retain them.
+// Holds a kernel's bindings. Each dispatch takes them as they are when it is encoded. The table
+// does not retain what is bound.
 class INGOT_PROTOCOL ArgumentTable : public NS::Referencing<ArgumentTable> {
  public:
   MTL::Device* device() const;
@@ -43,7 +45,7 @@ class INGOT_PROTOCOL ArgumentTable : public NS::Referencing<ArgumentTable> {
       INGOT_OBJC("setTexture:atIndex:");
   void setSamplerState(MTL::ResourceID resourceID, NS::UInteger bindingIndex)
       INGOT_OBJC("setSamplerState:atIndex:");
-  // For a function table or an acceleration structure.
+  // This binds a tensor, a function table or an acceleration structure.
   void setResource(MTL::ResourceID resourceID, NS::UInteger bindingIndex)
       INGOT_OBJC("setResource:atBufferIndex:");
 };

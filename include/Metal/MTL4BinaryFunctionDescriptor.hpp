@@ -10,6 +10,7 @@ enum : BinaryFunctionOptions {
   BinaryFunctionOptionPipelineIndependent = 1 << 1,
 };
 
+// Says which function a compiler is to make into a BinaryFunction.
 class INGOT_API BinaryFunctionDescriptor : public NS::Copying<BinaryFunctionDescriptor> {
  public:
   static BinaryFunctionDescriptor* alloc();
@@ -17,7 +18,7 @@ class INGOT_API BinaryFunctionDescriptor : public NS::Copying<BinaryFunctionDesc
 
   FunctionDescriptor* functionDescriptor() const;
   void setFunctionDescriptor(const FunctionDescriptor* functionDescriptor);
-  // What the function is linked as.
+  // The function is linked under this name.
   NS::String* name() const;
   void setName(const NS::String* name);
   BinaryFunctionOptions options() const;

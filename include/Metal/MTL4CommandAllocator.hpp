@@ -17,13 +17,14 @@ class INGOT_API CommandAllocatorDescriptor : public NS::Copying<CommandAllocator
   void setLabel(const NS::String* label);
 };
 
-// Serves one command buffer at a time, from its beginning to its end.
+// Serves one command buffer at a time, from its beginning to its end. It only counts bytes:
+// commands are freed as they complete.
 class INGOT_PROTOCOL CommandAllocator : public NS::Referencing<CommandAllocator> {
  public:
   MTL::Device* device() const;
   NS::String* label() const;
 
-  // The bytes of the commands encoded since the last reset.
+  // This counts the bytes of the commands encoded since the last reset.
   uint64_t allocatedSize();
   void reset();
 };

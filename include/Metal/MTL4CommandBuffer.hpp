@@ -28,8 +28,8 @@ class INGOT_API CommandBufferOptions : public NS::Copying<CommandBufferOptions> 
   void setLogState(const MTL::LogState* logState);
 };
 
-// Begin it, encode, end it and commit it. It may begin again as soon as it is committed. It does
-// not retain the objects that its commands name.
+// A list of commands. Begin it, encode, end it and commit it. It may begin again as soon as it is
+// committed. It does not retain the objects that its commands name.
 class INGOT_PROTOCOL CommandBuffer : public NS::Referencing<CommandBuffer> {
  public:
   MTL::Device* device() const;

@@ -29,12 +29,13 @@ enum CommandQueueError : NS::Integer {
   CommandQueueErrorInternal = 6,
 };
 
+// Holds the handlers that learn how a commit ended.
 class INGOT_API CommitOptions : public NS::Referencing<CommitOptions> {
  public:
   static CommitOptions* alloc();
   CommitOptions* init();
 
-  // Handlers run in the order of the commits: on the queue's feedbackQueue, or its own thread.
+  // Handlers run in the order of the commits, on the queue's feedbackQueue if it has one.
   void addFeedbackHandler(const NS::Handler<CommitFeedback*>& function)
       INGOT_OBJC("addFeedbackHandler:");
 };
@@ -50,6 +51,7 @@ class INGOT_API CommandQueueDescriptor : public NS::Copying<CommandQueueDescript
   void setFeedbackQueue(dispatch_queue_s* feedbackQueue);
 };
 
+// Runs command buffers in the order of their commits. Any thread may call its methods.
 class INGOT_PROTOCOL CommandQueue : public NS::Referencing<CommandQueue> {
  public:
   MTL::Device* device() const;
@@ -60,9 +62,9 @@ class INGOT_PROTOCOL CommandQueue : public NS::Referencing<CommandQueue> {
   void commit(const CommandBuffer* const commandBuffers[], NS::UInteger count,
               const CommitOptions* options) INGOT_OBJC("commit:count:options:");
 
-  // Signals once the work committed so far has completed.
+  // The event is signalled once the work committed so far has completed.
   void signalEvent(const MTL::Event* event, uint64_t value) INGOT_OBJC("signalEvent:value:");
-  // Holds up the work committed from now on.
+  // The work that is committed from now on waits until the event reaches the value.
   void wait(const MTL::Event* event, uint64_t value) INGOT_OBJC("waitForEvent:value:");
 
   void addResidencySet(const MTL::ResidencySet* residencySet) INGOT_OBJC("addResidencySet:");

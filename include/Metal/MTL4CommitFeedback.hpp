@@ -11,13 +11,13 @@ using CommitFeedbackHandlerFunction = std::function<void(CommitFeedback*)>;
 using CommitFeedbackHandler = void (^)(CommitFeedback*);
 #endif
 
-// How the command buffers of one commit ended.
+// Says how the command buffers of one commit ended.
 class INGOT_PROTOCOL CommitFeedback : public NS::Referencing<CommitFeedback> {
  public:
-  // That of the first one to fail, or nil.
+  // This is the error of the first command buffer that failed, or nil if none did.
   NS::Error* error() const;
 
-  // Seconds on CLOCK_MONOTONIC.
+  // The times are in seconds on CLOCK_MONOTONIC.
   CFTimeInterval GPUStartTime() const;
   CFTimeInterval GPUEndTime() const;
 };

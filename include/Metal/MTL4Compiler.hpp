@@ -47,11 +47,13 @@ class INGOT_API CompilerTaskOptions : public NS::Copying<CompilerTaskOptions> {
   static CompilerTaskOptions* alloc();
   CompilerTaskOptions* init();
 
-  // Archive objects. What none of them holds is compiled.
+  // The array holds Archive objects. A pipeline that none of them holds is compiled.
   NS::Array* lookupArchives() const;
   void setLookupArchives(const NS::Array* lookupArchives);
 };
 
+// Makes libraries, functions and pipelines. A call that fails gives nil, and an error that names
+// the cause.
 class INGOT_PROTOCOL Compiler : public NS::Referencing<Compiler> {
  public:
   MTL::Device* device() const;
@@ -80,7 +82,7 @@ class INGOT_PROTOCOL Compiler : public NS::Referencing<Compiler> {
           "newComputePipelineStateWithDescriptor:dynamicLinkingDescriptor:compilerTaskOptions:"
           "error:");
 
-  // The same, on another thread. The caller owns the task.
+  // These forms do the work on another thread. The caller owns the task.
   CompilerTask* newLibrary(const LibraryDescriptor* descriptor,
                            const NS::Handler<MTL::Library*, NS::Error*>& function)
       INGOT_OBJC("newLibraryWithDescriptor:completionHandler:");

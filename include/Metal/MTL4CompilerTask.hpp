@@ -13,11 +13,12 @@ enum CompilerTaskStatus : NS::Integer {
   CompilerTaskStatusFinished = 3,
 };
 
+// Stands for work that a compiler does on another thread.
 class INGOT_PROTOCOL CompilerTask : public NS::Referencing<CompilerTask> {
  public:
   Compiler* compiler() const;
   CompilerTaskStatus status() const;
-  // Returns after the task's handler has.
+  // This returns after the task's handler has returned.
   void waitUntilCompleted();
 };
 

@@ -18,11 +18,11 @@ namespace MTL4 {
 
 class ArgumentTable;
 
-// Its commands may overlap unless a barrier is between them.
+// Records dispatches, copies and builds. Its commands may overlap unless a barrier is between them.
 class INGOT_PROTOCOL ComputeCommandEncoder
     : public NS::Referencing<ComputeCommandEncoder, CommandEncoder> {
  public:
-  // Those of the commands encoded so far.
+  // These are the stages of the commands encoded so far.
   MTL::Stages stages();
 
   void setComputePipelineState(const MTL::ComputePipelineState* state);
@@ -65,7 +65,7 @@ class INGOT_PROTOCOL ComputeCommandEncoder
   void copyAndCompactAccelerationStructure(const MTL::AccelerationStructure* source,
                                            const MTL::AccelerationStructure* destination)
       INGOT_OBJC("copyAndCompactAccelerationStructure:toAccelerationStructure:");
-  // It writes 64 bits.
+  // The size is written as a 64-bit number.
   void writeCompactedAccelerationStructureSize(
       const MTL::AccelerationStructure* accelerationStructure, BufferRange buffer)
       INGOT_OBJC("writeCompactedAccelerationStructureSize:toBuffer:");

@@ -7,6 +7,7 @@
 
 namespace MTL4 {
 
+// Says which kernel a pipeline runs, what is linked to it, and which threadgroup sizes it allows.
 class INGOT_API ComputePipelineDescriptor
     : public NS::Copying<ComputePipelineDescriptor, PipelineDescriptor> {
  public:

@@ -9,7 +9,7 @@ enum CounterHeapType : NS::Integer {
   CounterHeapTypeTimestamp = 1,
 };
 
-// A hint. Every timestamp is precise.
+// This is only a hint, since every timestamp is precise.
 enum TimestampGranularity : NS::Integer {
   TimestampGranularityRelaxed = 0,
   TimestampGranularityPrecise = 1,
@@ -32,7 +32,7 @@ class INGOT_API CounterHeapDescriptor : public NS::Copying<CounterHeapDescriptor
   void setCount(NS::UInteger count);
 };
 
-// Any thread may call any of its methods.
+// Holds timestamps, in nanoseconds on CLOCK_MONOTONIC. Any thread may call any of its methods.
 class INGOT_PROTOCOL CounterHeap : public NS::Referencing<CounterHeap> {
  public:
   NS::String* label() const;

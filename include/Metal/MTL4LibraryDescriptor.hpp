@@ -8,6 +8,7 @@ class CompileOptions;
 
 namespace MTL4 {
 
+// Holds a source, and the options to compile it with.
 class INGOT_API LibraryDescriptor : public NS::Copying<LibraryDescriptor> {
  public:
   static LibraryDescriptor* alloc();
@@ -17,7 +18,7 @@ class INGOT_API LibraryDescriptor : public NS::Copying<LibraryDescriptor> {
   void setSource(const NS::String* source);
   MTL::CompileOptions* options() const;
   void setOptions(const MTL::CompileOptions* options);
-  // What diagnostics call the source.
+  // Diagnostics call the source by this name.
   NS::String* name() const;
   void setName(const NS::String* name);
 };

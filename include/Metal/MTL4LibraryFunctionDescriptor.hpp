@@ -8,6 +8,7 @@ class Library;
 
 namespace MTL4 {
 
+// Names one function of a library.
 class INGOT_API LibraryFunctionDescriptor
     : public NS::Copying<LibraryFunctionDescriptor, FunctionDescriptor> {
  public:

@@ -4,6 +4,7 @@
 
 namespace MTL4 {
 
+// Lists the functions and libraries to link into a pipeline.
 class INGOT_API StaticLinkingDescriptor : public NS::Copying<StaticLinkingDescriptor> {
  public:
   static StaticLinkingDescriptor* alloc();
@@ -13,11 +14,13 @@ class INGOT_API StaticLinkingDescriptor : public NS::Copying<StaticLinkingDescri
   void setFunctionDescriptors(const NS::Array* functionDescriptors);
   NS::Array* privateFunctionDescriptors() const;
   void setPrivateFunctionDescriptors(const NS::Array* privateFunctionDescriptors);
-  // A hint: a call site considers every linked function of its type.
+  // This is only a hint: a call site considers every linked function of its type.
   NS::Dictionary* groups() const;
   void setGroups(const NS::Dictionary* groups);
 };
 
+// Lists the binary functions and preloaded libraries to link into a pipeline, and sets its depth of
+// recursion.
 class INGOT_API PipelineStageDynamicLinkingDescriptor
     : public NS::Copying<PipelineStageDynamicLinkingDescriptor> {
  public:

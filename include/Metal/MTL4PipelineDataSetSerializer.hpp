@@ -23,7 +23,7 @@ class INGOT_API PipelineDataSetSerializerDescriptor
 // Collects the code of the pipelines that its compilers make.
 class INGOT_PROTOCOL PipelineDataSetSerializer : public NS::Referencing<PipelineDataSetSerializer> {
  public:
-  // Needs CaptureBinaries. Once saved, what was collected is forgotten.
+  // The serializer must have been configured with CaptureBinaries. It forgets what it has saved.
   bool serializeAsArchiveAndFlushToURL(const NS::URL* url, NS::Error** error)
       INGOT_OBJC("serializeAsArchiveAndFlushToURL:error:");
 };

@@ -8,6 +8,7 @@ class FunctionConstantValues;
 
 namespace MTL4 {
 
+// Gives another descriptor's function the values of its function constants, and perhaps a new name.
 class INGOT_API SpecializedFunctionDescriptor
     : public NS::Copying<SpecializedFunctionDescriptor, FunctionDescriptor> {
  public:

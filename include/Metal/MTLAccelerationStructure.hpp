@@ -80,6 +80,7 @@ struct IndirectAccelerationStructureInstanceDescriptor {
 };
 #pragma pack(pop)
 
+// Holds what every kind of geometry has in common.
 class INGOT_API AccelerationStructureGeometryDescriptor
     : public NS::Copying<AccelerationStructureGeometryDescriptor> {
  public:
@@ -106,6 +107,7 @@ class INGOT_API AccelerationStructureGeometryDescriptor
       bool allowDuplicateIntersectionFunctionInvocation);
 };
 
+// Describes triangles, by the buffers that hold their vertices and indices.
 class INGOT_API AccelerationStructureTriangleGeometryDescriptor
     : public NS::Copying<AccelerationStructureTriangleGeometryDescriptor,
                          AccelerationStructureGeometryDescriptor> {
@@ -138,6 +140,7 @@ class INGOT_API AccelerationStructureTriangleGeometryDescriptor
   void setTransformationMatrixLayout(MatrixLayout transformationMatrixLayout);
 };
 
+// Describes boxes, whose contents an intersection function tests.
 class INGOT_API AccelerationStructureBoundingBoxGeometryDescriptor
     : public NS::Copying<AccelerationStructureBoundingBoxGeometryDescriptor,
                          AccelerationStructureGeometryDescriptor> {
@@ -167,6 +170,7 @@ class INGOT_API AccelerationStructureDescriptor
   void setUsage(AccelerationStructureUsage usage);
 };
 
+// Describes a structure that holds triangles or boxes.
 class INGOT_API PrimitiveAccelerationStructureDescriptor
     : public NS::Copying<PrimitiveAccelerationStructureDescriptor,
                          AccelerationStructureDescriptor> {
@@ -178,7 +182,7 @@ class INGOT_API PrimitiveAccelerationStructureDescriptor
   NS::Array* geometryDescriptors() const INGOT_OF(AccelerationStructureGeometryDescriptor);
   void setGeometryDescriptors(const NS::Array* geometryDescriptors);
 
-  // For motion: only one keyframe is supported.
+  // Motion is not supported, so there can be only one keyframe.
   NS::UInteger motionKeyframeCount() const;
   void setMotionKeyframeCount(NS::UInteger motionKeyframeCount);
   float motionStartTime() const;
@@ -191,6 +195,7 @@ class INGOT_API PrimitiveAccelerationStructureDescriptor
   void setMotionEndBorderMode(MotionBorderMode motionEndBorderMode);
 };
 
+// Describes a structure that holds transformed instances of primitive structures.
 class INGOT_API InstanceAccelerationStructureDescriptor
     : public NS::Copying<InstanceAccelerationStructureDescriptor, AccelerationStructureDescriptor> {
  public:
@@ -214,7 +219,7 @@ class INGOT_API InstanceAccelerationStructureDescriptor
   MatrixLayout instanceTransformationMatrixLayout() const;
   void setInstanceTransformationMatrixLayout(MatrixLayout instanceTransformationMatrixLayout);
 
-  // For motion, which is not supported.
+  // These describe motion, which is not supported.
   Buffer* motionTransformBuffer() const;
   void setMotionTransformBuffer(const Buffer* motionTransformBuffer);
   NS::UInteger motionTransformBufferOffset() const;
@@ -223,6 +228,7 @@ class INGOT_API InstanceAccelerationStructureDescriptor
   void setMotionTransformCount(NS::UInteger motionTransformCount);
 };
 
+// Describes a structure of instances whose number is read from a buffer when it is built.
 class INGOT_API IndirectInstanceAccelerationStructureDescriptor
     : public NS::Copying<IndirectInstanceAccelerationStructureDescriptor,
                          AccelerationStructureDescriptor> {
@@ -249,13 +255,15 @@ class INGOT_API IndirectInstanceAccelerationStructureDescriptor
   MatrixLayout instanceTransformationMatrixLayout() const;
   void setInstanceTransformationMatrixLayout(MatrixLayout instanceTransformationMatrixLayout);
 
-  // For motion, which is not supported.
+  // These describe motion, which is not supported.
   Buffer* motionTransformBuffer() const;
   void setMotionTransformBuffer(const Buffer* motionTransformBuffer);
   NS::UInteger motionTransformBufferOffset() const;
   void setMotionTransformBufferOffset(NS::UInteger motionTransformBufferOffset);
 };
 
+// A tree in which kernels find what a ray hits. An encoder builds it. A structure of instances does
+// not retain the structures in it.
 class INGOT_PROTOCOL AccelerationStructure
     : public NS::Referencing<AccelerationStructure, Resource> {
  public:

@@ -9,7 +9,8 @@ namespace MTL {
 class CounterSampleBuffer;
 class Fence;
 
-// The host does this work, in its turn on the queue, so it needs no scratch memory.
+// Records the building, refitting and copying of structures. The host does that work, in its turn
+// on the queue, so it needs no scratch memory.
 class INGOT_PROTOCOL AccelerationStructureCommandEncoder
     : public NS::Referencing<AccelerationStructureCommandEncoder, CommandEncoder> {
  public:

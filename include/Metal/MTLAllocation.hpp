@@ -4,6 +4,7 @@
 
 namespace MTL {
 
+// Anything that a residency set can hold.
 class INGOT_PROTOCOL Allocation : public NS::Referencing<Allocation> {
  public:
   NS::UInteger allocatedSize() const;

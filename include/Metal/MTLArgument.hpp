@@ -58,11 +58,12 @@ class INGOT_API Type : public NS::Referencing<Type> {
   DataType dataType() const;
 };
 
+// Describes one member of a struct that a kernel takes.
 class INGOT_API StructMember : public NS::Referencing<StructMember> {
  public:
   NS::String* name() const;
   NS::UInteger offset() const;
-  // Its [[id(n)]], counted from the first id of its struct.
+  // This is the member's [[id(n)]], counted from the first id of its struct.
   NS::UInteger argumentIndex() const;
   DataType dataType() const;
   StructType* structType();
@@ -74,7 +75,8 @@ class INGOT_API StructMember : public NS::Referencing<StructMember> {
 
 class INGOT_API StructType : public NS::Referencing<StructType, Type> {
  public:
-  // StructMember objects. A struct that is reached through a pointer inside itself has none.
+  // The array holds StructMember objects. It is empty for a struct that is reached through a
+  // pointer inside itself.
   NS::Array* members() const INGOT_OF(StructMember);
   StructMember* memberByName(const NS::String* name) INGOT_OBJC("memberByName:");
 };
@@ -95,11 +97,11 @@ class INGOT_API ArrayType : public NS::Referencing<ArrayType, Type> {
 class INGOT_API PointerType : public NS::Referencing<PointerType, Type> {
  public:
   BindingAccess access() const;
-  // These two are the element's.
+  // The alignment and the size are those of the element that is pointed to.
   NS::UInteger alignment() const;
   NS::UInteger dataSize() const;
   DataType elementType() const;
-  // Whether the element holds a pointer or another resource.
+  // This is true if the element holds a pointer or another resource.
   bool elementIsArgumentBuffer() const;
   StructType* elementStructType();
   ArrayType* elementArrayType();
@@ -122,7 +124,7 @@ class INGOT_API TensorReferenceType : public NS::Referencing<TensorReferenceType
   BindingAccess access() const;
 };
 
-// The older form of a Binding.
+// Describes one argument of a kernel. It is the older form of a Binding.
 class INGOT_API Argument : public NS::Referencing<Argument> {
  public:
   NS::String* name() const;
@@ -145,6 +147,7 @@ class INGOT_API Argument : public NS::Referencing<Argument> {
   bool isDepthTexture() const;
 };
 
+// Describes one argument of a kernel. The object is of the subclass for its type.
 class INGOT_PROTOCOL Binding : public NS::Referencing<Binding> {
  public:
   NS::String* name() const;

@@ -16,7 +16,7 @@ class SamplerState;
 class Texture;
 class VisibleFunctionTable;
 
-// For a binding whose stride is the one in the pipeline's stage input descriptor.
+// Pass this as a binding's stride to use the one in the pipeline's stage input descriptor.
 inline constexpr NS::UInteger AttributeStrideStatic = NS::UIntegerMax;
 
 // Writes a struct's pointers and constants into a buffer. An index is a member's [[id(n)]].
@@ -67,7 +67,7 @@ class INGOT_PROTOCOL ArgumentEncoder : public NS::Referencing<ArgumentEncoder> {
       INGOT_OBJC("setIntersectionFunctionTables:withRange:");
   void* constantData(NS::UInteger index) INGOT_OBJC("constantDataAtIndex:");
 
-  // An encoder for the struct that the pointer at this index points to.
+  // The new encoder writes the struct that the pointer at this index points to.
   ArgumentEncoder* newArgumentEncoder(NS::UInteger index)
       INGOT_OBJC("newArgumentEncoderForBufferAtIndex:");
 

@@ -26,11 +26,13 @@ class INGOT_API BinaryArchiveDescriptor : public NS::Copying<BinaryArchiveDescri
   static BinaryArchiveDescriptor* alloc();
   BinaryArchiveDescriptor* init();
 
-  // The file to open. With none, the archive starts empty.
+  // This names the file to open. With none, the archive starts empty.
   NS::URL* url() const;
   void setUrl(const NS::URL* url);
 };
 
+// Holds the machine code of pipelines. The code is used only by the same build of Ingot on the same
+// kind of device. Elsewhere the archive opens, but its pipelines are not found.
 class INGOT_PROTOCOL BinaryArchive : public NS::Referencing<BinaryArchive> {
  public:
   Device* device() const;
@@ -39,7 +41,7 @@ class INGOT_PROTOCOL BinaryArchive : public NS::Referencing<BinaryArchive> {
 
   bool addComputePipelineFunctions(const ComputePipelineDescriptor* descriptor, NS::Error** error)
       INGOT_OBJC("addComputePipelineFunctionsWithDescriptor:error:");
-  // For a visible function.
+  // This adds a visible function. The archive records only that it was added.
   bool addFunction(const FunctionDescriptor* descriptor, const Library* library, NS::Error** error)
       INGOT_OBJC("addFunctionWithDescriptor:library:error:");
   bool serializeToURL(const NS::URL* url, NS::Error** error) INGOT_OBJC("serializeToURL:error:");

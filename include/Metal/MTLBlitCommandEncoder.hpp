@@ -21,6 +21,7 @@ enum : BlitOption {
   BlitOptionRowLinearPVRTC = 1 << 2,
 };
 
+// Records copies and fills. A range that leaves its resource fails the command buffer.
 class INGOT_PROTOCOL BlitCommandEncoder
     : public NS::Referencing<BlitCommandEncoder, CommandEncoder> {
  public:

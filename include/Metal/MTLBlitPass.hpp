@@ -32,6 +32,7 @@ class INGOT_API BlitPassSampleBufferAttachmentDescriptorArray
       INGOT_OBJC("setObject:atIndexedSubscript:");
 };
 
+// Says where to write timestamps at the start and the end of an encoder.
 class INGOT_API BlitPassDescriptor : public NS::Copying<BlitPassDescriptor> {
  public:
   static BlitPassDescriptor* blitPassDescriptor();

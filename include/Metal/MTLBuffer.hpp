@@ -10,14 +10,18 @@ class TensorDescriptor;
 class Texture;
 class TextureDescriptor;
 
+// Memory that kernels read and write. Unless it is no-copy or in a heap, it starts as zeros. The
+// host may rely on a kernel's writes once their command buffer has completed, or has signalled an
+// event.
 class INGOT_PROTOCOL Buffer : public NS::Referencing<Buffer, Resource> {
  public:
   NS::UInteger length() const;
   GPUAddress gpuAddress() const;
 
-  // Null for a private buffer.
+  // This is null for a private buffer.
   void* contents();
-  // Managed buffers are as coherent as shared ones, so this only checks the range.
+  // Managed buffers are as coherent as shared ones. This is needed only on a GPU, after a transfer
+  // that Linux does not report, such as a read with O_DIRECT.
   void didModifyRange(NS::Range range) INGOT_OBJC("didModifyRange:");
 
   // A marker appears in a trace, with its range, when it is added.

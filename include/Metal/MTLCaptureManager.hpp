@@ -26,7 +26,7 @@ class INGOT_API CaptureDescriptor : public NS::Copying<CaptureDescriptor> {
   static CaptureDescriptor* alloc();
   CaptureDescriptor* init();
 
-  // A device, a command queue or a capture scope.
+  // This is a device, a command queue or a capture scope.
   NS::Object* captureObject() const;
   void setCaptureObject(NS::Object* captureObject);
   CaptureDestination destination() const;
@@ -35,6 +35,7 @@ class INGOT_API CaptureDescriptor : public NS::Copying<CaptureDescriptor> {
   void setOutputURL(const NS::URL* outputURL);
 };
 
+// Records a part of a run as a Perfetto trace. It never overwrites a file that has something in it.
 class INGOT_API CaptureManager : public NS::Referencing<CaptureManager> {
  public:
   // All of these give the one manager.
@@ -44,7 +45,8 @@ class INGOT_API CaptureManager : public NS::Referencing<CaptureManager> {
 
   bool supportsDestination(CaptureDestination destination) INGOT_OBJC("supportsDestination:");
 
-  // Captures the command buffers that are made after the start and committed before the stop.
+  // A capture holds the command buffers that are made after its start and committed before its
+  // stop.
   bool startCapture(const CaptureDescriptor* descriptor, NS::Error** error)
       INGOT_OBJC("startCaptureWithDescriptor:error:");
   void stopCapture();

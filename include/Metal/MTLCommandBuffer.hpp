@@ -32,7 +32,8 @@ enum CommandBufferStatus : NS::UInteger {
 
 extern INGOT_API NS::String* const CommandBufferErrorDomain
     INGOT_TEXT("MTLCommandBufferErrorDomain");
-// In an error's userInfo: an array of CommandBufferEncoderInfo, if errorOptions asked for it.
+// If errorOptions asked for it, an error's userInfo has an array of CommandBufferEncoderInfo under
+// this key.
 extern INGOT_API NS::String* const CommandBufferEncoderInfoErrorKey
     INGOT_TEXT("MTLCommandBufferEncoderInfoErrorKey");
 
@@ -85,11 +86,12 @@ class INGOT_API CommandBufferDescriptor : public NS::Copying<CommandBufferDescri
   // To learn each encoder's status, the queue waits for each before it starts the next.
   CommandBufferErrorOption errorOptions() const;
   void setErrorOptions(CommandBufferErrorOption errorOptions);
-  // It replaces the queue's.
+  // This log replaces the queue's.
   LogState* logState() const;
   void setLogState(const LogState* logState);
 };
 
+// Says whether one encoder of a failed command buffer completed, faulted or never ran.
 class INGOT_PROTOCOL CommandBufferEncoderInfo : public NS::Referencing<CommandBufferEncoderInfo> {
  public:
   NS::String* label() const;
@@ -97,7 +99,8 @@ class INGOT_PROTOCOL CommandBufferEncoderInfo : public NS::Referencing<CommandBu
   CommandEncoderErrorState errorState() const;
 };
 
-// One thread at a time encodes into it. Any thread may wait for it and read its status.
+// A list of commands, which runs once. One thread at a time encodes into it. Any thread may wait
+// for it and read its status.
 class INGOT_PROTOCOL CommandBuffer : public NS::Referencing<CommandBuffer> {
  public:
   Device* device() const;
@@ -123,7 +126,8 @@ class INGOT_PROTOCOL CommandBuffer : public NS::Referencing<CommandBuffer> {
       const AccelerationStructurePassDescriptor* descriptor)
       INGOT_OBJC("accelerationStructureCommandEncoderWithDescriptor:");
 
-  // Between encoders. A wait holds up the whole queue, and may be committed before its signal.
+  // Call these between encoders. A wait holds up the whole queue, and may be committed before its
+  // signal.
   void encodeWait(const Event* event, uint64_t value) INGOT_OBJC("encodeWaitForEvent:value:");
   void encodeSignalEvent(const Event* event, uint64_t value) INGOT_OBJC("encodeSignalEvent:value:");
 
@@ -131,22 +135,29 @@ class INGOT_PROTOCOL CommandBuffer : public NS::Referencing<CommandBuffer> {
   void useResidencySets(const ResidencySet* const residencySets[], NS::UInteger count)
       INGOT_OBJC("useResidencySets:count:");
 
-  // Handlers run on the queue's own thread, in the order of the command buffers.
+  // A queue's handlers run one at a time, in order, on a thread of their own. A handler may block,
+  // commit and wait.
   void addScheduledHandler(const NS::Handler<CommandBuffer*>& function)
       INGOT_OBJC("addScheduledHandler:");
   void addCompletedHandler(const NS::Handler<CommandBuffer*>& function)
       INGOT_OBJC("addCompletedHandler:");
 
+  // This reserves the buffer's place in its queue. Later buffers wait until it is committed or
+  // released.
   void enqueue();
+  // End the last encoder first. If an encoder was misused, none of the commands run, and the buffer
+  // fails.
   void commit();
   void waitUntilScheduled();
+  // This returns after the buffer's handlers have, unless a handler of the same queue calls it.
   void waitUntilCompleted();
 
   CommandBufferStatus status() const;
+  // This is nil unless the buffer has failed.
   NS::Error* error() const;
 
-  // Seconds on CLOCK_MONOTONIC, and zero until completion. The kernel times bound the host's work
-  // of handing the commands to the device.
+  // The times are in seconds on CLOCK_MONOTONIC, and are zero until completion. The kernel times
+  // bound the host's work of handing the commands to the device.
   CFTimeInterval kernelStartTime() const;
   CFTimeInterval kernelEndTime() const;
   CFTimeInterval GPUStartTime() const;

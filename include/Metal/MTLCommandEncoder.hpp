@@ -35,8 +35,8 @@ enum : Stages {
   StageAll = NS::IntegerMax,
 };
 
-// Misuse of an encoder fails its command buffer, with an error that quotes the labels and the
-// open debug groups.
+// Records commands in a command buffer, which has one open encoder at a time. Misuse of an encoder
+// fails its command buffer, with an error that quotes the labels and the open debug groups.
 class INGOT_PROTOCOL CommandEncoder : public NS::Referencing<CommandEncoder> {
  public:
   Device* device() const;

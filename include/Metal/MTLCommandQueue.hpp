@@ -21,13 +21,15 @@ class INGOT_API CommandQueueDescriptor : public NS::Copying<CommandQueueDescript
   void setLogState(const LogState* logState);
 };
 
+// Runs command buffers one after another, in the order in which they were enqueued or committed.
+// Any thread may call its methods.
 class INGOT_PROTOCOL CommandQueue : public NS::Referencing<CommandQueue> {
  public:
   Device* device() const;
   NS::String* label() const;
   void setLabel(const NS::String* label);
 
-  // Marks the moment in a trace.
+  // This marks the moment in a trace.
   void insertDebugCaptureBoundary();
 
   // These block while the queue holds its maximum of running command buffers.

@@ -35,20 +35,26 @@ struct StageInRegionIndirectArguments {
 };
 #pragma pack(pop)
 
+// Records dispatches. Each takes the pipeline and the bindings as they are when it is encoded. In a
+// concurrent encoder, dispatches may overlap unless a barrier is between them.
 class INGOT_PROTOCOL ComputeCommandEncoder
     : public NS::Referencing<ComputeCommandEncoder, CommandEncoder> {
  public:
   DispatchType dispatchType() const;
 
   void setComputePipelineState(const ComputePipelineState* state);
+  // An offset may be any multiple of 4, unless an atomic needs more. A nil buffer gives the kernel
+  // a null pointer.
   void setBuffer(const Buffer* buffer, NS::UInteger offset, NS::UInteger index)
       INGOT_OBJC("setBuffer:offset:atIndex:");
   void setBuffers(const Buffer* const buffers[], const NS::UInteger offsets[], NS::Range range)
       INGOT_OBJC("setBuffers:offsets:withRange:");
   void setBufferOffset(NS::UInteger offset, NS::UInteger index)
       INGOT_OBJC("setBufferOffset:atIndex:");
+  // The bytes are copied at once. There may be up to 4,096.
   void setBytes(const void* bytes, NS::UInteger length, NS::UInteger index)
       INGOT_OBJC("setBytes:length:atIndex:");
+  // The length is rounded up to 16 bytes. A threadgroup may have 32 KiB in all.
   void setThreadgroupMemoryLength(NS::UInteger length, NS::UInteger index)
       INGOT_OBJC("setThreadgroupMemoryLength:atIndex:");
   void setVisibleFunctionTable(const VisibleFunctionTable* visibleFunctionTable,
@@ -83,7 +89,7 @@ class INGOT_PROTOCOL ComputeCommandEncoder
   void setImageblockWidth(NS::UInteger width, NS::UInteger height)
       INGOT_OBJC("setImageblockWidth:height:");
 
-  // For stage-in buffers whose layout has a dynamic stride.
+  // These are for stage-in buffers whose layout has a dynamic stride.
   void setBuffer(const Buffer* buffer, NS::UInteger offset, NS::UInteger stride, NS::UInteger index)
       INGOT_OBJC("setBuffer:offset:attributeStride:atIndex:");
   void setBuffers(const Buffer* const buffers[], const NS::UInteger* offsets,
@@ -99,12 +105,15 @@ class INGOT_PROTOCOL ComputeCommandEncoder
   void setStageInRegion(const Buffer* indirectBuffer, NS::UInteger indirectBufferOffset)
       INGOT_OBJC("setStageInRegionWithIndirectBuffer:indirectBufferOffset:");
 
+  // All memory is always resident, but the checker and shader validation hold a kernel to what
+  // these declare.
   void useResource(const Resource* resource, ResourceUsage usage) INGOT_OBJC("useResource:usage:");
   void useResources(const Resource* const resources[], NS::UInteger count, ResourceUsage usage)
       INGOT_OBJC("useResources:count:usage:");
   void useHeap(const Heap* heap) INGOT_OBJC("useHeap:");
   void useHeaps(const Heap* const heaps[], NS::UInteger count) INGOT_OBJC("useHeaps:count:");
 
+  // A threadgroup may have up to 1,024 threads. Every argument that the kernel uses must be bound.
   void dispatchThreadgroups(Size threadgroupsPerGrid, Size threadsPerThreadgroup)
       INGOT_OBJC("dispatchThreadgroups:threadsPerThreadgroup:");
   void dispatchThreads(Size threadsPerGrid, Size threadsPerThreadgroup)
@@ -122,6 +131,7 @@ class INGOT_PROTOCOL ComputeCommandEncoder
                                const Buffer* indirectRangeBuffer, NS::UInteger indirectBufferOffset)
       INGOT_OBJC("executeCommandsInBuffer:indirectBuffer:indirectBufferOffset:");
 
+  // These order all memory, whatever they name.
   void memoryBarrier(BarrierScope scope) INGOT_OBJC("memoryBarrierWithScope:");
   void memoryBarrier(const Resource* const resources[], NS::UInteger count)
       INGOT_OBJC("memoryBarrierWithResources:count:");

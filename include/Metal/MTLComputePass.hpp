@@ -32,6 +32,8 @@ class INGOT_API ComputePassSampleBufferAttachmentDescriptorArray
       INGOT_OBJC("setObject:atIndexedSubscript:");
 };
 
+// Says whether an encoder is serial or concurrent, and where to write timestamps at its start and
+// its end.
 class INGOT_API ComputePassDescriptor : public NS::Copying<ComputePassDescriptor> {
  public:
   static ComputePassDescriptor* computePassDescriptor();

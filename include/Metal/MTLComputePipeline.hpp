@@ -20,6 +20,7 @@ class StageInputOutputDescriptor;
 class VisibleFunctionTable;
 class VisibleFunctionTableDescriptor;
 
+// Says which kernel a pipeline runs, what is linked to it, and which threadgroup sizes it allows.
 class INGOT_API ComputePipelineDescriptor : public NS::Copying<ComputePipelineDescriptor> {
  public:
   static ComputePipelineDescriptor* alloc();
@@ -54,25 +55,31 @@ class INGOT_API ComputePipelineDescriptor : public NS::Copying<ComputePipelineDe
   void setLinkedFunctions(const LinkedFunctions* linkedFunctions);
   bool supportAddingBinaryFunctions() const;
   void setSupportAddingBinaryFunctions(bool supportAddingBinaryFunctions);
-  // How many calls of recursive functions may be under way in a thread.
+  // This limits the calls of recursive functions that a thread may have under way. It is at most
+  // 256, and the default of 1 allows 32.
   NS::UInteger maxCallStackDepth() const;
   void setMaxCallStackDepth(NS::UInteger maxCallStackDepth);
-  // DynamicLibrary objects, whose symbols win over those of the libraries that functions name.
+  // The array holds DynamicLibrary objects, whose symbols win over those of the libraries that
+  // functions name.
   NS::Array* preloadedLibraries() const INGOT_OF(DynamicLibrary);
   void setPreloadedLibraries(const NS::Array* preloadedLibraries);
-  // The older name of preloadedLibraries.
+  // This is the older name of preloadedLibraries.
   NS::Array* insertLibraries() const;
   void setInsertLibraries(const NS::Array* insertLibraries);
 };
 
+// Describes a kernel's arguments, and says which of them it uses with its function constants
+// applied.
 class INGOT_API ComputePipelineReflection : public NS::Referencing<ComputePipelineReflection> {
  public:
-  // Binding objects, each of the subclass for its type.
+  // The array holds Binding objects, each of the subclass for its type.
   NS::Array* bindings() const INGOT_OF(Binding);
-  // The same, as Argument objects.
+  // The array describes the same arguments, as Argument objects.
   NS::Array* arguments() const INGOT_OF(Argument);
 };
 
+// A kernel that is linked and ready for one device. Machine code for it is generated when a
+// dispatch is first encoded. Any thread may use it.
 class INGOT_PROTOCOL ComputePipelineState
     : public NS::Referencing<ComputePipelineState, Allocation> {
  public:
@@ -88,10 +95,10 @@ class INGOT_PROTOCOL ComputePipelineState
   bool supportIndirectCommandBuffers() const;
   ShaderValidation shaderValidation() const;
   ResourceID gpuResourceID() const;
-  // Nil unless reflection was asked for when the pipeline was made.
+  // This is nil unless reflection was asked for when the pipeline was made.
   ComputePipelineReflection* reflection() const;
 
-  // Nil if the function is not linked, or is private.
+  // This gives nil if the function is not linked, or is private.
   FunctionHandle* functionHandle(const Function* function)
       INGOT_OBJC("functionHandleWithFunction:");
   FunctionHandle* functionHandle(const MTL4::BinaryFunction* function)
@@ -103,7 +110,8 @@ class INGOT_PROTOCOL ComputePipelineState
       const IntersectionFunctionTableDescriptor* descriptor)
       INGOT_OBJC("newIntersectionFunctionTableWithDescriptor:");
 
-  // The same pipeline with more functions: Function objects, or MTL4::BinaryFunction objects.
+  // These make a copy of the pipeline that links more functions. The array holds Function or
+  // MTL4::BinaryFunction objects.
   ComputePipelineState* newComputePipelineState(const NS::Array* functions, NS::Error** error)
       INGOT_OBJC("newComputePipelineStateWithAdditionalBinaryFunctions:error:");
   ComputePipelineState* newComputePipelineStateWithBinaryFunctions(

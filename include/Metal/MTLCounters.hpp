@@ -13,7 +13,7 @@ enum CounterSampleBufferError : NS::Integer {
 };
 extern INGOT_API NS::String* const CounterErrorDomain INGOT_TEXT("MTLCounterErrorDomain");
 
-// What a sample holds if its command buffer failed.
+// A sample holds this if its command buffer failed.
 inline constexpr NS::UInteger CounterErrorValue = NS::UIntegerMax;
 inline constexpr NS::UInteger CounterDontSample = NS::UIntegerMax;
 
@@ -100,13 +100,14 @@ class INGOT_API CounterSampleBufferDescriptor : public NS::Copying<CounterSample
   void setStorageMode(StorageMode storageMode);
 };
 
+// Holds the timestamps that encoders take, in nanoseconds on CLOCK_MONOTONIC.
 class INGOT_PROTOCOL CounterSampleBuffer : public NS::Referencing<CounterSampleBuffer> {
  public:
   Device* device() const;
   NS::String* label() const;
   NS::UInteger sampleCount() const;
 
-  // Only a blit encoder can resolve a private one.
+  // Only a blit encoder can resolve a private sample buffer.
   NS::Data* resolveCounterRange(NS::Range range) INGOT_OBJC("resolveCounterRange:");
 };
 

@@ -92,7 +92,7 @@ enum GPUFamily : NS::Integer {
   GPUFamilyMetal4 = 5002,
 };
 
-// What programs asked about before there were families.
+// Programs asked about these before there were families.
 enum FeatureSet : NS::UInteger {
   FeatureSet_iOS_GPUFamily1_v1 = 0,
   FeatureSet_iOS_GPUFamily2_v1 = 1,
@@ -145,7 +145,7 @@ enum CounterSamplingPoint : NS::UInteger {
   CounterSamplingPointAtBlitBoundary = 4,
 };
 
-// Nanoseconds on CLOCK_MONOTONIC.
+// A timestamp counts nanoseconds on CLOCK_MONOTONIC.
 using Timestamp = uint64_t;
 
 #pragma pack(push, 1)
@@ -186,7 +186,8 @@ using NewComputePipelineStateWithReflectionCompletionHandler = void (^)(ComputeP
                                                                         NS::Error*);
 #endif
 
-// INGOT_DEVICE chooses. If it cannot be met, these say why on stderr and return nil and no devices.
+// INGOT_DEVICE chooses the device. If that cannot be used, these say why on stderr, and give nil or
+// an empty array.
 INGOT_API Device* CreateSystemDefaultDevice();
 INGOT_API NS::Array* CopyAllDevices() INGOT_OF(Device);
 
@@ -205,6 +206,7 @@ INGOT_API NS::Array* CopyAllDevicesWithObserver(NS::Object** observer,
     INGOT_OF(Device);
 INGOT_API void RemoveDeviceObserver(const NS::Object* observer);
 
+// Describes one member of an argument buffer, for an encoder that is made without a function.
 class INGOT_API ArgumentDescriptor : public NS::Copying<ArgumentDescriptor> {
  public:
   static ArgumentDescriptor* argumentDescriptor();
@@ -230,6 +232,8 @@ class INGOT_API Architecture : public NS::Copying<Architecture> {
   NS::String* name() const;
 };
 
+// The CPU or an NVIDIA GPU, which makes all other objects. Any thread may call its methods. A call
+// that fails gives nil, and names the cause in its error or else on stderr.
 class INGOT_PROTOCOL Device : public NS::Referencing<Device> {
  public:
   NS::String* name() const;
@@ -244,7 +248,7 @@ class INGOT_PROTOCOL Device : public NS::Referencing<Device> {
   [[deprecated("use isLowPower")]] bool lowPower() const { return isLowPower(); }
   [[deprecated("use isRemovable")]] bool removable() const { return isRemovable(); }
 
-  // Zero, as for a device that is built in and is linked to no other.
+  // These are zero, as for a device that is built in and is linked to no other.
   uint64_t maxTransferRate() const { return 0; }
   uint64_t peerGroupID() const { return 0; }
   uint32_t peerIndex() const { return 0; }
@@ -295,7 +299,7 @@ class INGOT_PROTOCOL Device : public NS::Referencing<Device> {
   NS::UInteger maxBufferLength() const;
   NS::UInteger maxThreadgroupMemoryLength() const;
   Size maxThreadsPerThreadgroup() const;
-  // An M1's. Ingot takes any number.
+  // This is an M1's limit. Ingot takes any number.
   NS::UInteger maxArgumentBufferSamplerCount() const { return 1024; }
 
   CommandQueue* newCommandQueue();
@@ -317,12 +321,13 @@ class INGOT_PROTOCOL Device : public NS::Referencing<Device> {
                                         NS::Error** error)
       INGOT_OBJC("newArgumentTableWithDescriptor:error:");
 
+  // The buffer starts as zeros. Its length may be zero, which a Mac refuses.
   Buffer* newBuffer(NS::UInteger length, ResourceOptions options)
       INGOT_OBJC("newBufferWithLength:options:");
   Buffer* newBuffer(const void* pointer, NS::UInteger length, ResourceOptions options)
       INGOT_OBJC("newBufferWithBytes:length:options:");
-  // Uses the memory in place; as on macOS 14 and later, it need not start a page. The deallocator
-  // may be null.
+  // The buffer uses the memory in place. As on macOS 14 and later, that need not start a page. The
+  // deallocator may be null.
   Buffer* newBuffer(const void* pointer, NS::UInteger length, ResourceOptions options,
                     const NS::Handler<void*, NS::UInteger>& deallocator)
       INGOT_OBJC("newBufferWithBytesNoCopy:length:options:deallocator:");
@@ -393,10 +398,10 @@ class INGOT_PROTOCOL Device : public NS::Referencing<Device> {
       INGOT_OBJC("newIOCommandQueueWithDescriptor:error:");
   IOFileHandle* newIOFileHandle(const NS::URL* url, NS::Error** error)
       INGOT_OBJC("newIOFileHandleWithURL:error:");
-  // For a file that Ingot's IOCreateCompressionContext wrote.
+  // The file must be one that Ingot's IOCreateCompressionContext wrote.
   IOFileHandle* newIOFileHandle(const NS::URL* url, IOCompressionMethod method, NS::Error** error)
       INGOT_OBJC("newIOFileHandleWithURL:compressionMethod:error:");
-  // The older names of those two.
+  // These are the older names of newIOFileHandle.
   IOFileHandle* newIOHandle(const NS::URL* url, NS::Error** error)
       INGOT_OBJC("newIOHandleWithURL:error:") {
     return newIOFileHandle(url, error);
@@ -412,7 +417,7 @@ class INGOT_PROTOCOL Device : public NS::Referencing<Device> {
   ArgumentEncoder* newArgumentEncoder(const BufferBinding* bufferBinding)
       INGOT_OBJC("newArgumentEncoderWithBufferBinding:");
 
-  // These take what `ingot compile` writes.
+  // These take a library from `ingot compile` or from Apple's tools.
   Library* newLibrary(const NS::String* filepath, NS::Error** error)
       INGOT_OBJC("newLibraryWithFile:error:");
   Library* newLibrary(const NS::URL* url, NS::Error** error) INGOT_OBJC("newLibraryWithURL:error:");
@@ -423,7 +428,7 @@ class INGOT_PROTOCOL Device : public NS::Referencing<Device> {
     return newLibrary((__bridge dispatch_data_s*)data, error);
   }
 #endif
-  // default.metallib, beside the program or among the bundle's resources.
+  // These load default.metallib, from beside the program or from the bundle's resources.
   Library* newDefaultLibrary();
   Library* newDefaultLibrary(const NS::Bundle* bundle, NS::Error** error)
       INGOT_OBJC("newDefaultLibraryWithBundle:error:");
@@ -442,7 +447,7 @@ class INGOT_PROTOCOL Device : public NS::Referencing<Device> {
       INGOT_OBJC("newDynamicLibrary:error:");
   DynamicLibrary* newDynamicLibrary(const NS::URL* url, NS::Error** error)
       INGOT_OBJC("newDynamicLibraryWithURL:error:");
-  // Nil unless the function is visible and pipeline-independent.
+  // This gives nil unless the function is visible and pipeline-independent.
   FunctionHandle* functionHandle(const Function* function)
       INGOT_OBJC("functionHandleWithFunction:");
   FunctionHandle* functionHandle(const MTL4::BinaryFunction* function)

@@ -17,6 +17,8 @@ enum DynamicLibraryError : NS::UInteger {
   DynamicLibraryErrorUnsupported = 5,
 };
 
+// Exports functions and constants to the sources that are compiled against it. It is linked into
+// each pipeline that needs it, and is found by its install name.
 class INGOT_PROTOCOL DynamicLibrary : public NS::Referencing<DynamicLibrary> {
  public:
   Device* device() const;

@@ -15,10 +15,11 @@ using SharedEventNotificationFunction = std::function<void(SharedEvent*, uint64_
 using SharedEventNotificationBlock = void (^)(SharedEvent*, uint64_t value);
 #endif
 
-// A value that starts at zero. A signal that would not raise it has no effect.
+// A counter for which queues wait. It starts at zero, and a signal that would not raise it has no
+// effect.
 class INGOT_PROTOCOL Event : public NS::Referencing<Event> {
  public:
-  // Nil for a shared event, which any device may use.
+  // This is nil for a shared event, which any device may use.
   Device* device() const;
   NS::String* label() const;
   void setLabel(const NS::String* label);
@@ -46,6 +47,7 @@ class INGOT_API SharedEventHandle : public NS::Referencing<SharedEventHandle> {
   NS::String* label() const;
 };
 
+// An event that the host, and the queues of any device, may also signal and wait for.
 class INGOT_PROTOCOL SharedEvent : public NS::Referencing<SharedEvent, Event> {
  public:
   uint64_t signaledValue() const;
@@ -53,7 +55,7 @@ class INGOT_PROTOCOL SharedEvent : public NS::Referencing<SharedEvent, Event> {
 
   SharedEventHandle* newSharedEventHandle();
 
-  // False if the time ran out.
+  // This gives false if the time ran out.
   bool waitUntilSignaledValue(uint64_t value, uint64_t milliseconds)
       INGOT_OBJC("waitUntilSignaledValue:timeoutMS:");
   void notifyListener(const SharedEventListener* listener, uint64_t value,

@@ -6,7 +6,8 @@ namespace MTL {
 
 class Device;
 
-// Orders encoders of one queue. Between queues, use an Event.
+// Orders encoders. One that waits for a fence starts after every update of it that was committed
+// earlier, on any queue. A wait with no update before it holds nothing up.
 class INGOT_PROTOCOL Fence : public NS::Referencing<Fence> {
  public:
   Device* device() const;

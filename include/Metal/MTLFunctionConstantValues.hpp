@@ -4,6 +4,8 @@
 
 namespace MTL {
 
+// Holds values for a function's constants, by index or by name. Each value is copied when it is
+// set.
 class INGOT_API FunctionConstantValues : public NS::Copying<FunctionConstantValues> {
  public:
   static FunctionConstantValues* alloc();

@@ -14,6 +14,7 @@ enum : FunctionOptions {
   FunctionOptionPipelineIndependent = 1 << 3,
 };
 
+// Names a function of a library, and gives the values of its function constants.
 class INGOT_API FunctionDescriptor : public NS::Copying<FunctionDescriptor> {
  public:
   static FunctionDescriptor* functionDescriptor();

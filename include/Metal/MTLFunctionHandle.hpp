@@ -4,6 +4,7 @@
 
 namespace MTL {
 
+// Stands for a function in a table. It works with every pipeline that links a function of its name.
 class INGOT_PROTOCOL FunctionHandle : public NS::Referencing<FunctionHandle> {
  public:
   Device* device() const;

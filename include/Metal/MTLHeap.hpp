@@ -25,7 +25,7 @@ class INGOT_API HeapDescriptor : public NS::Copying<HeapDescriptor> {
   HeapType type() const;
   void setType(HeapType type);
 
-  // The three modes together.
+  // This combines the storage, cache and hazard tracking modes.
   ResourceOptions resourceOptions() const;
   void setResourceOptions(ResourceOptions resourceOptions);
   CPUCacheMode cpuCacheMode() const;
@@ -36,6 +36,8 @@ class INGOT_API HeapDescriptor : public NS::Copying<HeapDescriptor> {
   void setHazardTrackingMode(HazardTrackingMode hazardTrackingMode);
 };
 
+// One allocation, from which resources are made. Its buffers are aligned to 256 bytes, and are
+// neither zeroed nor padded.
 class INGOT_PROTOCOL Heap : public NS::Referencing<Heap, Allocation> {
  public:
   Device* device() const;

@@ -22,8 +22,8 @@ using IOCommandBufferHandlerFunction = std::function<void(IOCommandBuffer*)>;
 using IOCommandBufferHandler = void (^)(IOCommandBuffer*);
 #endif
 
-// Its commands run in order. After a failure or a cancellation it loads nothing more, but still
-// waits, signals and copies its status.
+// A list of loads from files, which run in order. After a failure or a cancellation it loads
+// nothing more, but still waits, signals and copies its status.
 class INGOT_PROTOCOL IOCommandBuffer : public NS::Referencing<IOCommandBuffer> {
  public:
   NS::String* label() const;
@@ -43,7 +43,7 @@ class INGOT_PROTOCOL IOCommandBuffer : public NS::Referencing<IOCommandBuffer> {
       INGOT_OBJC(
           "loadTexture:slice:level:size:sourceBytesPerRow:sourceBytesPerImage:destinationOrigin:"
           "sourceHandle:sourceHandleOffset:");
-  // Writes 32 bits: IOStatusComplete if all has gone well so far.
+  // The status has 32 bits, and is IOStatusComplete if all has gone well so far.
   void copyStatusToBuffer(const Buffer* buffer, NS::UInteger offset)
       INGOT_OBJC("copyStatusToBuffer:offset:");
   void addBarrier() {}
@@ -55,7 +55,7 @@ class INGOT_PROTOCOL IOCommandBuffer : public NS::Referencing<IOCommandBuffer> {
   void enqueue();
   void commit();
   void tryCancel();
-  // Returns after the handlers have.
+  // This returns after the handlers have.
   void waitUntilCompleted();
 
   IOStatus status() const;

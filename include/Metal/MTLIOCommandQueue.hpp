@@ -31,7 +31,7 @@ class INGOT_API IOCommandQueueDescriptor : public NS::Copying<IOCommandQueueDesc
 
   IOCommandQueueType type() const;
   void setType(IOCommandQueueType type);
-  // Hints: a queue takes any number of command buffers, and all are equal.
+  // These are only hints: a queue takes any number of command buffers, and all are equal.
   NS::UInteger maxCommandBufferCount() const;
   void setMaxCommandBufferCount(NS::UInteger maxCommandBufferCount);
   NS::UInteger maxCommandsInFlight() const;
@@ -47,12 +47,13 @@ class INGOT_PROTOCOL IOCommandQueue : public NS::Referencing<IOCommandQueue> {
   void setLabel(const NS::String* label);
 
   IOCommandBuffer* commandBuffer();
-  // It retains what it names all the same.
+  // The command buffer retains what it names all the same.
   IOCommandBuffer* commandBufferWithUnretainedReferences();
   // Later command buffers start once the earlier ones have completed.
   void enqueueBarrier();
 };
 
+// An open file, from which I/O command buffers load.
 class INGOT_PROTOCOL IOFileHandle : public NS::Referencing<IOFileHandle> {
  public:
   NS::String* label() const;

@@ -5,7 +5,7 @@
 
 namespace MTL {
 
-// A hint: every file is compressed with Zstandard.
+// This is only a hint: every file is compressed with Zstandard.
 enum IOCompressionMethod : NS::Integer {
   IOCompressionMethodZlib = 0,
   IOCompressionMethodLZFSE = 1,

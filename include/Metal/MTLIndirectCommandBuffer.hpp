@@ -23,6 +23,7 @@ struct IndirectCommandBufferExecutionRange {
 };
 #pragma pack(pop)
 
+// Says which commands an indirect command buffer may hold, and what they inherit from the encoder.
 class INGOT_API IndirectCommandBufferDescriptor
     : public NS::Copying<IndirectCommandBufferDescriptor> {
  public:
@@ -52,14 +53,15 @@ class INGOT_API IndirectCommandBufferDescriptor
   void setInheritDepthStencilState(bool inheritDepthStencilState) INGOT_RENDERING;
 };
 
-// It does not retain the buffers and pipeline states that its commands name.
+// Holds commands that the host or a kernel encodes, to be executed any number of times. It does not
+// retain the buffers and pipeline states that they name.
 class INGOT_PROTOCOL IndirectCommandBuffer
     : public NS::Referencing<IndirectCommandBuffer, Resource> {
  public:
   NS::UInteger size() const;  // In commands.
   ResourceID gpuResourceID() const;
 
-  // The host cannot reach the commands of a private one.
+  // The host cannot reach the commands of a private buffer.
   IndirectComputeCommand* indirectComputeCommand(NS::UInteger commandIndex)
       INGOT_OBJC("indirectComputeCommandAtIndex:");
   void reset(NS::Range range) INGOT_OBJC("resetWithRange:");

@@ -11,7 +11,8 @@ class ComputePipelineState;
 class DepthStencilState;
 class RenderPipelineState;
 
-// A command is held to its buffer's descriptor when it is executed.
+// One command of an indirect command buffer. It is checked against that buffer's descriptor when it
+// is executed.
 class INGOT_PROTOCOL IndirectComputeCommand : public NS::Referencing<IndirectComputeCommand> {
  public:
   void setComputePipelineState(const ComputePipelineState* pipelineState);

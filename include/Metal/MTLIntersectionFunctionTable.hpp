@@ -33,6 +33,8 @@ class INGOT_API IntersectionFunctionTableDescriptor
   void setFunctionCount(NS::UInteger functionCount);
 };
 
+// Holds the functions that decide whether a ray hits a primitive, and the arguments that they
+// share.
 class INGOT_PROTOCOL IntersectionFunctionTable
     : public NS::Referencing<IntersectionFunctionTable, Resource> {
  public:
@@ -50,7 +52,7 @@ class INGOT_PROTOCOL IntersectionFunctionTable
                                              NS::Range range)
       INGOT_OBJC("setOpaqueTriangleIntersectionFunctionWithSignature:withRange:");
 
-  // The [[buffer(n)]] arguments of all its functions.
+  // These set the [[buffer(n)]] arguments of all the table's functions.
   void setBuffer(const Buffer* buffer, NS::UInteger offset, NS::UInteger index)
       INGOT_OBJC("setBuffer:offset:atIndex:");
   void setBuffers(const Buffer* const buffers[], const NS::UInteger offsets[], NS::Range range)

@@ -78,6 +78,7 @@ enum LibraryError : NS::UInteger {
 using AutoreleasedArgument = Argument*;
 using FunctionCompletionHandlerFunction = std::function<void(Function*, NS::Error*)>;
 
+// Says how to compile a source. The defaults are fast maths and version 3.2 of the language.
 class INGOT_API CompileOptions : public NS::Copying<CompileOptions> {
  public:
   static CompileOptions* alloc();
@@ -96,7 +97,7 @@ class INGOT_API CompileOptions : public NS::Copying<CompileOptions> {
   void setMathMode(MathMode mathMode);
   MathFloatingPointFunctions mathFloatingPointFunctions() const;
   void setMathFloatingPointFunctions(MathFloatingPointFunctions mathFloatingPointFunctions);
-  // Sets both of the above.
+  // Setting this sets both the math mode and the floating-point functions.
   bool fastMathEnabled() const;
   void setFastMathEnabled(bool fastMathEnabled);
   // Arithmetic is neither reordered nor fused, so an expression gives the same bits in any kernel.
@@ -110,25 +111,26 @@ class INGOT_API CompileOptions : public NS::Copying<CompileOptions> {
 
   LibraryType libraryType() const;
   void setLibraryType(LibraryType libraryType);
-  // A dynamic library needs one, and any other ignores it.
+  // A dynamic library needs an install name, and any other library ignores it.
   NS::String* installName() const;
   void setInstallName(const NS::String* installName);
-  // The DynamicLibrary objects that define what the source only declares.
+  // The array holds the DynamicLibrary objects that define what the source only declares.
   NS::Array* libraries() const INGOT_OF(DynamicLibrary);
   void setLibraries(const NS::Array* libraries);
 
-  // Hints: a dynamic library exports every function with external linkage, and a symbol that is
-  // undefined is an error only when a pipeline needs it.
+  // These are only hints: a dynamic library exports every function with external linkage, and a
+  // symbol that is undefined is an error only when a pipeline needs it.
   CompileSymbolVisibility compileSymbolVisibility() const;
   void setCompileSymbolVisibility(CompileSymbolVisibility compileSymbolVisibility);
   bool allowReferencingUndefinedSymbols() const;
   void setAllowReferencingUndefinedSymbols(bool allowReferencingUndefinedSymbols);
 
-  // A hint: kernels are always optimised for speed.
+  // This is only a hint: kernels are always optimised for speed.
   LibraryOptimizationLevel optimizationLevel() const;
   void setOptimizationLevel(LibraryOptimizationLevel optimizationLevel);
 };
 
+// Describes one function constant of a function.
 class INGOT_API FunctionConstant : public NS::Referencing<FunctionConstant> {
  public:
   NS::String* name() const;
@@ -155,6 +157,8 @@ class INGOT_API FunctionReflection : public NS::Referencing<FunctionReflection> 
   NS::Array* bindings() const INGOT_OF(Binding);
 };
 
+// A kernel, or a visible or intersection function, with the values of its function constants. It
+// has no machine code until it is part of a pipeline.
 class INGOT_PROTOCOL Function : public NS::Referencing<Function> {
  public:
   Device* device() const;
@@ -164,10 +168,10 @@ class INGOT_PROTOCOL Function : public NS::Referencing<Function> {
   NS::String* name() const;
   FunctionType functionType() const;
   FunctionOptions options() const;
-  // FunctionConstant objects by name.
+  // The dictionary maps names to FunctionConstant objects.
   NS::Dictionary* functionConstantsDictionary() const INGOT_OF(NS::String, FunctionConstant);
 
-  // Attribute objects, or nil if there are none.
+  // The array holds Attribute objects. It is nil if there are none.
   NS::Array* stageInputAttributes() const INGOT_OF(Attribute);
 
   ArgumentEncoder* newArgumentEncoder(NS::UInteger bufferIndex)
@@ -177,6 +181,8 @@ class INGOT_PROTOCOL Function : public NS::Referencing<Function> {
       INGOT_OBJC("newArgumentEncoderWithBufferIndex:reflection:");
 };
 
+// The functions of a source or a file. A kernel that a source makes from a template is compiled
+// when it is first asked for, so its errors appear then.
 class INGOT_PROTOCOL Library : public NS::Referencing<Library> {
  public:
   Device* device() const;

@@ -4,7 +4,7 @@
 
 namespace MTL {
 
-// Each array holds visible Function objects.
+// Lists the functions to link into a pipeline. Each array holds visible Function objects.
 class INGOT_API LinkedFunctions : public NS::Copying<LinkedFunctions> {
  public:
   static LinkedFunctions* linkedFunctions();
@@ -19,7 +19,7 @@ class INGOT_API LinkedFunctions : public NS::Copying<LinkedFunctions> {
   // These can be called by name, and have no handles.
   NS::Array* privateFunctions() const INGOT_OF(Function);
   void setPrivateFunctions(const NS::Array* privateFunctions);
-  // A hint: a call site considers every linked function of its type.
+  // This is only a hint: a call site considers every linked function of its type.
   NS::Dictionary* groups() const;
   void setGroups(const NS::Dictionary* groups);
 };

@@ -33,14 +33,16 @@ class INGOT_API LogStateDescriptor : public NS::Copying<LogStateDescriptor> {
 
   NS::Integer bufferSize() const;
   void setBufferSize(NS::Integer bufferSize);
-  // Messages below it are left out.
+  // Messages below this level are left out.
   LogLevel level() const;
   void setLevel(LogLevel level);
 };
 
+// Collects what kernels write with os_log, and gives it to its handlers, or to stderr if it has
+// none.
 class INGOT_PROTOCOL LogState : public NS::Referencing<LogState> {
  public:
-  // It gets each message before that message's command buffer completes.
+  // The handler gets each message before that message's command buffer completes.
   void addLogHandler(const NS::Handler<NS::String*, NS::String*, LogLevel, NS::String*>& handler)
       INGOT_OBJC("addLogHandler:");
 };

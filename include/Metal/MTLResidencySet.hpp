@@ -37,10 +37,10 @@ class INGOT_PROTOCOL ResidencySet : public NS::Referencing<ResidencySet> {
   bool containsAllocation(const Allocation* anAllocation) INGOT_OBJC("containsAllocation:");
   NS::UInteger allocationCount() const;
   NS::Array* allAllocations() const INGOT_OF(Allocation);
-  // As of the last commit.
+  // This is the size as of the last commit.
   uint64_t allocatedSize() const;
 
-  // Hints: all memory is always resident.
+  // These are only hints, since all memory is always resident.
   void requestResidency();
   void endResidency();
 };

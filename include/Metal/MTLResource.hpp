@@ -47,6 +47,7 @@ enum : ResourceOptions {
   ResourceHazardTrackingModeTracked = 1 << 9,
 };
 
+// The base of the objects that hold memory for kernels, such as buffers and textures.
 class INGOT_PROTOCOL Resource : public NS::Referencing<Resource, Allocation> {
  public:
   Device* device() const;
@@ -58,12 +59,13 @@ class INGOT_PROTOCOL Resource : public NS::Referencing<Resource, Allocation> {
   StorageMode storageMode() const;
   HazardTrackingMode hazardTrackingMode() const;
 
-  // Returns the state before. Volatile memory is never purged, and empty memory cannot be used.
+  // This returns the previous state. Volatile memory is never purged, and empty memory cannot be
+  // used.
   PurgeableState setPurgeableState(PurgeableState state);
 
   Heap* heap() const;
   NS::UInteger heapOffset() const;  // Zero unless the heap is of the placement type.
-  // Lets the heap give this resource's bytes to later ones.
+  // This lets the heap give the resource's bytes to later ones.
   void makeAliasable();
   bool isAliasable();
 };

@@ -76,13 +76,14 @@ class INGOT_API SamplerDescriptor : public NS::Copying<SamplerDescriptor> {
   NS::UInteger maxAnisotropy() const;
   void setMaxAnisotropy(NS::UInteger maxAnisotropy);
 
-  // Hints: the level of detail is exact, and every sampler fits an argument buffer.
+  // These are only hints: the level of detail is exact, and every sampler fits an argument buffer.
   bool lodAverage() const;
   void setLodAverage(bool lodAverage);
   bool supportArgumentBuffers() const;
   void setSupportArgumentBuffers(bool supportArgumentBuffers);
 };
 
+// Says how a kernel filters a texture, and what it finds past the edges. It cannot be changed.
 class INGOT_PROTOCOL SamplerState : public NS::Referencing<SamplerState> {
  public:
   Device* device() const;

@@ -73,7 +73,7 @@ enum StepFunction : NS::UInteger {
   StepFunctionThreadPositionInGridYIndexed = 8,
 };
 
-// As a layout's stride: the encoder gives it when it binds the buffer.
+// A layout with this stride takes the one that the encoder gives when it binds the buffer.
 inline constexpr NS::UInteger BufferLayoutStrideDynamic = NS::UIntegerMax;
 
 class INGOT_API BufferLayoutDescriptor : public NS::Copying<BufferLayoutDescriptor> {
@@ -117,6 +117,7 @@ class INGOT_API AttributeDescriptorArray : public NS::Referencing<AttributeDescr
       INGOT_OBJC("setObject:atIndexedSubscript:");
 };
 
+// Says how each thread's [[stage_in]] argument is read from buffers.
 class INGOT_API StageInputOutputDescriptor : public NS::Copying<StageInputOutputDescriptor> {
  public:
   static StageInputOutputDescriptor* stageInputOutputDescriptor();

@@ -37,21 +37,22 @@ enum : TensorUsage {
   TensorUsageMachineLearning = 4,
 };
 
-// A number for each dimension, from the innermost.
+// Holds a number for each dimension, from the innermost.
 class INGOT_API TensorExtents : public NS::Referencing<TensorExtents> {
  public:
   static TensorExtents* alloc();
   TensorExtents* init();
-  // Nil if the rank is over 16, or if the values are missing.
+  // This gives nil if the rank is over 16, or if the values are missing.
   TensorExtents* init(NS::UInteger rank, const NS::Integer* values)
       INGOT_OBJC("initWithRank:values:");
 
   NS::UInteger rank() const;
-  // -1 past the last dimension.
+  // This gives -1 past the last dimension.
   NS::Integer extentAtDimensionIndex(NS::UInteger dimensionIndex)
       INGOT_OBJC("extentAtDimensionIndex:");
 };
 
+// Gives the shape and the element type of a tensor.
 class INGOT_API TensorDescriptor : public NS::Copying<TensorDescriptor> {
  public:
   static TensorDescriptor* alloc();
@@ -59,7 +60,7 @@ class INGOT_API TensorDescriptor : public NS::Copying<TensorDescriptor> {
 
   TensorExtents* dimensions() const;
   void setDimensions(const TensorExtents* dimensions);
-  // They count elements, and the first is 1. Only a tensor on a buffer has them.
+  // Strides count elements, and the first is 1. Only a tensor on a buffer has them.
   TensorExtents* strides() const;
   void setStrides(const TensorExtents* strides);
   TensorDataType dataType() const;
@@ -76,15 +77,16 @@ class INGOT_API TensorDescriptor : public NS::Copying<TensorDescriptor> {
   void setHazardTrackingMode(HazardTrackingMode hazardTrackingMode);
 };
 
+// A view of memory with up to 16 dimensions, of which the first is contiguous.
 class INGOT_PROTOCOL Tensor : public NS::Referencing<Tensor, Resource> {
  public:
-  // For an argument table or an argument buffer. The tensor must be resident too.
+  // Put this in an argument table or an argument buffer. The tensor must be resident too.
   ResourceID gpuResourceID() const;
   TensorExtents* dimensions() const;
   TensorDataType dataType() const;
   TensorUsage usage() const;
 
-  // Nil or zero unless it was made from a buffer.
+  // These are nil or zero unless the tensor was made from a buffer.
   Buffer* buffer() const;
   NS::UInteger bufferOffset() const;
   TensorExtents* strides() const;

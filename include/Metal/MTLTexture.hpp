@@ -64,6 +64,7 @@ struct TextureSwizzleChannels {
 };
 #pragma pack(pop)
 
+// Gives the type, format and size of a texture.
 class INGOT_API TextureDescriptor : public NS::Copying<TextureDescriptor> {
  public:
   static TextureDescriptor* alloc();
@@ -99,7 +100,7 @@ class INGOT_API TextureDescriptor : public NS::Copying<TextureDescriptor> {
   TextureSwizzleChannels swizzle() const;
   void setSwizzle(TextureSwizzleChannels swizzle);
 
-  // Hints: every texture is stored plainly, and allows every use.
+  // These are only hints: every texture is stored plainly, and allows every use.
   TextureUsage usage() const;
   void setUsage(TextureUsage usage);
   bool allowGPUOptimizedContents() const;
@@ -113,7 +114,7 @@ class INGOT_API TextureDescriptor : public NS::Copying<TextureDescriptor> {
   void setStorageMode(StorageMode storageMode);
   HazardTrackingMode hazardTrackingMode() const;
   void setHazardTrackingMode(HazardTrackingMode hazardTrackingMode);
-  // The three modes together.
+  // This combines the storage, cache and hazard tracking modes.
   ResourceOptions resourceOptions() const;
   void setResourceOptions(ResourceOptions resourceOptions);
 };
@@ -135,6 +136,8 @@ class INGOT_API TextureViewDescriptor : public NS::Copying<TextureViewDescriptor
   void setSwizzle(TextureSwizzleChannels swizzle);
 };
 
+// An image that kernels read, write or sample. A read outside it gives zero bits, and a write there
+// does nothing.
 class INGOT_PROTOCOL Texture : public NS::Referencing<Texture, Resource> {
  public:
   TextureType textureType() const;
@@ -154,11 +157,11 @@ class INGOT_PROTOCOL Texture : public NS::Referencing<Texture, Resource> {
   bool isSparse() const { return false; }
   ResourceID gpuResourceID() const;
 
-  // Of a view.
+  // These describe a view's place in its parent.
   Texture* parentTexture() const;
   NS::UInteger parentRelativeLevel() const;
   NS::UInteger parentRelativeSlice() const;
-  // Of a texture on a buffer.
+  // These describe a texture that was made from a buffer.
   Buffer* buffer() const;
   NS::UInteger bufferOffset() const;
   NS::UInteger bufferBytesPerRow() const;

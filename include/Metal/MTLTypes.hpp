@@ -52,7 +52,7 @@ struct Region {
   Size size;
 };
 
-// What stands for an object in an argument buffer or an argument table.
+// This stands for an object in an argument buffer or an argument table.
 struct INGOT_TAG(MTLResourceID) ResourceID {
   uint64_t _impl;
 };

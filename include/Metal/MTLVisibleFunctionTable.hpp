@@ -18,6 +18,8 @@ class INGOT_API VisibleFunctionTableDescriptor
   void setFunctionCount(NS::UInteger functionCount);
 };
 
+// Holds functions that a kernel calls by index. A call to a null entry, or past the end, fails the
+// command buffer.
 class INGOT_PROTOCOL VisibleFunctionTable : public NS::Referencing<VisibleFunctionTable, Resource> {
  public:
   ResourceID gpuResourceID() const;
