@@ -1,6 +1,7 @@
 """The library that Apple's compiler built for MLX, from its wheel for macOS."""
 
 import collections
+import importlib.util
 import json
 import multiprocessing
 import os
@@ -42,6 +43,8 @@ SCALARS = {
 # What an integer parameter is set to, by a part of its name. The rest are sizes.
 PARAMETERS = {"ndim": 1, "swizzle": 0, "stride": 1, "tiles_": 1, "iterations": 2, "factor": 1}
 SIZE = 64
+# A GPU checks no bounds, so there these bytes around an array give a stray read its zeros.
+PADDING = 1 << 22
 
 
 @pytest.fixture(scope="module")
@@ -202,7 +205,35 @@ def agree(ours, apples):
     return np.allclose(ours, apples, rtol=tolerance, atol=tolerance * scale, equal_nan=True)
 
 
-def compare_family(family, source, library, include):
+def on_gpu(array):
+    import torch
+
+    memory = torch.zeros(array.nbytes + 2 * PADDING, dtype=torch.uint8, device="cuda")
+    inside = memory[PADDING:-PADDING].copy_(torch.from_numpy(array.view(np.uint8)))
+    return inside if array.dtype.names else inside.view(getattr(torch, array.dtype.name))
+
+
+def copy_from_gpu(tensor, dtype):
+    import torch
+
+    return tensor.view(torch.uint8).cpu().numpy().view(dtype)
+
+
+def run_and_time(kernel, arrays, group_size, device):
+    """Gives the arrays as one call leaves them, and the seconds that a call takes."""
+    if device == "cuda":
+        placed = {key: on_gpu(array) for key, array in arrays.items()}
+        kernel(**placed, groups=1, group_size=group_size)
+        outputs = {key: copy_from_gpu(placed[key], array.dtype) for key, array in arrays.items()}
+    else:
+        placed = arrays
+        kernel(**placed, groups=1, group_size=group_size)
+        outputs = {key: array.copy() for key, array in arrays.items()}
+    timing = ingot.benchmark(kernel, **placed, groups=1, group_size=group_size, seconds=0.002)
+    return outputs, timing.best.fastest
+
+
+def compare_family(family, source, library, include, device):
     """Gives, for each kernel, what differs, whether it wrote anything, and the ratio of times."""
     warnings.simplefilter("ignore", ingot.KernelWarning)
     flags = ["-std=metal3.1", f"-I{include}"]
@@ -221,19 +252,26 @@ def compare_family(family, source, library, include):
         outputs, times = [], []
         for each, described in zip(libraries, [ours, function], strict=True):
             kernel = each[name].with_constants(**constants_for(described))
-            arrays = arguments_for(ours)
-            kernel(**arrays, groups=1, group_size=size)
-            outputs.append({key: array.copy() for key, array in arrays.items()})
-            timing = ingot.benchmark(kernel, **arrays, groups=1, group_size=size, seconds=0.002)
-            times.append(timing.best.fastest)
-        differences += [key for key in arrays if not agree(outputs[0][key], outputs[1][key])]
+            output, seconds = run_and_time(kernel, arguments_for(ours), size, device)
+            outputs.append(output)
+            times.append(seconds)
+        differences += [key for key in output if not agree(outputs[0][key], outputs[1][key])]
         before = arguments_for(ours)
         wrote = any(before[key].tobytes() != outputs[1][key].tobytes() for key in before)
         results[name] = differences, wrote, times[1] / times[0]
     return results
 
 
-def test_bitcode_and_source_agree(package, bitcode, tmp_path):
+# CUDA does not survive a fork, so this process must not start it.
+def has_torch_and_gpu():
+    probe = [sys.executable, "-c", "import torch; exit(not torch.cuda.is_available())"]
+    return importlib.util.find_spec("torch") and subprocess.run(probe).returncode == 0
+
+
+@pytest.mark.parametrize("device", ["cpu", "cuda"])
+def test_bitcode_and_source_agree(package, bitcode, tmp_path, device):
+    if device == "cuda" and not has_torch_and_gpu():
+        pytest.skip("this needs an NVIDIA GPU, and a PyTorch that can use it")
     jobs = []
     for i, family in enumerate(FAMILIES):
         names = [name for name in bitcode if family.instantiate(name)]
@@ -242,7 +280,7 @@ def test_bitcode_and_source_agree(package, bitcode, tmp_path):
         source = tmp_path / f"{i}.metal"
         source.write_text(family.source(names))
         library = write_library(tmp_path / f"{i}.metallib", bitcode, names)
-        jobs.append((family, source, library, package / "include"))
+        jobs.append((family, source, library, package / "include", device))
     results = {}
     print("\nkernels, and the time of Apple's bitcode over that of the source:")
     for family, own in zip(FAMILIES, in_parallel(compare_family, jobs), strict=True):
