@@ -8,6 +8,7 @@
 #include <future>
 #include <thread>
 
+#include "commands/support.hpp"
 #include "portable_kernels.hpp"
 
 namespace ingot::test {
@@ -165,6 +166,37 @@ TEST(StandIn, AnIndirectDispatchIsLaunchedBeforeItsGridIsWritten) {
   }
   commands->waitUntilCompleted();
   EXPECT_THAT(read<uint32_t>(out), ElementsAre(1, 1, 1, 1, 1, 1, 0, 0));
+}
+
+TEST(StandIn, IndirectCommandsWaitForEarlierWorkOnlyIfTheDeviceMayWriteThem) {
+  MTL::Buffer* out = zeros(4);
+  MTL::IndirectCommandBuffer* indirect = commands::makeCommands(1);
+  MTL::IndirectComputeCommand* command = indirect->indirectComputeCommand(0);
+  command->setComputePipelineState(commands::indirectPipeline("increment", kPortableKernels));
+  command->setKernelBuffer(out, 0, 0);
+  command->concurrentDispatchThreads({1, 1, 1}, {1, 1, 1});
+  const auto executeTwice = [&] {
+    MTL::CommandBuffer* commands = queue()->commandBuffer();
+    MTL::ComputeCommandEncoder* encoder = commands->computeCommandEncoder();
+    for (int i = 0; i < 2; ++i) encoder->executeCommandsInBuffer(indirect, {0, 1});
+    encoder->endEncoding();
+    return commands;
+  };
+  ASSERT_TRUE(finish(executeTwice()));
+  for (const uint64_t earlyLaunches : {2, 1}) {
+    MTL::CommandBuffer* commands = executeTwice();
+    {
+      const KernelsHeld held;
+      const uint64_t before = counters().launches;
+      commands->commit();
+      EXPECT_TRUE(eventually([&] { return counters().launches >= before + earlyLaunches; }));
+      std::this_thread::sleep_for(20ms);
+      EXPECT_EQ(counters().launches, before + earlyLaunches);
+    }
+    commands->waitUntilCompleted();
+    indirect->gpuResourceID();
+  }
+  EXPECT_THAT(read<uint32_t>(out), ElementsAre(6));
 }
 
 TEST(StandIn, OnlyABufferThatBothSidesWriteTakesTwiceItsSize) {

@@ -68,6 +68,8 @@ bool CommandBuffer::hasDependents() {
 }
 
 void CommandBuffer::build(Segment& segment) {
+  segment.step->isTaken = true;
+  if (hasFailed_) return;
   const DefaultFloatingPoint floatingPoint;
   std::optional<History::DeviceAccess> access;
   if (checked_) access.emplace();
@@ -87,7 +89,7 @@ bool CommandBuffer::submit(size_t index, hal::Stream& stream) {
   const std::span segments = recording_.segments();
   Segment& segment = segments[index];
   if (index == 0) outcome_.scheduling.start = hostNanoseconds();
-  if (segment.step && !hasFailed_) build(segment);
+  if (segment.hasStepToTake()) build(segment);
 
   segment.commands.setInterest(interest_);
   const hal::CommandList& list = segment.commands.list();

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "support/findings.hpp"
+
 namespace ingot::runtime {
 namespace {
 
@@ -124,6 +126,7 @@ Result<std::span<Command>> IndirectCommands::commands(Range range) const {
 
 Status IndirectCommands::reset(ListBuilder& list, Range range) const {
   INGOT_TRY(checkRange(range));
+  *isDeviceWritable_ = true;
   return list.fill(storage_, offsetOf(range.first), range.count * sizeof(Command), 0);
 }
 
@@ -131,6 +134,7 @@ Status IndirectCommands::copy(ListBuilder& list, Range range, const IndirectComm
                               uint64_t first) const {
   INGOT_TRY(checkRange(range));
   INGOT_TRY(destination.checkRange({first, range.count}));
+  *destination.isDeviceWritable_ = true;
   return list.copy(storage_, offsetOf(range.first), destination.storage_, offsetOf(first),
                    range.count * sizeof(Command));
 }
@@ -145,6 +149,8 @@ Status IndirectCommands::execute(Recording& recording,
   } else {
     INGOT_TRY(checkRange(std::get<Range>(source)));
   }
+  // The checks see the host's writes to a command only if it is read at its turn.
+  const bool mayReadEarly = std::holds_alternative<Range>(source) && !isUnderCheck();
   return recording.defer(
       table,
       [self = *this, pipeline, source = std::move(source)](ListBuilder& list,
@@ -163,7 +169,8 @@ Status IndirectCommands::execute(Recording& recording,
         };
         if (self.rules_.inheritsPipeline || self.rules_.inheritsBuffers) return decode(list, found);
         return self.decoded_->append(list, range.first, found, decode);
-      });
+      },
+      mayReadEarly ? isDeviceWritable_ : nullptr);
 }
 
 }  // namespace ingot::runtime

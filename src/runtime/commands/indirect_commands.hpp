@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -12,8 +13,8 @@
 namespace ingot::runtime {
 
 // An indirect command buffer: memory that holds dispatches, and the rules that they must keep. They
-// are read and checked when their turn to run comes, since a kernel may write them. A copy refers
-// to the same memory.
+// are read and checked when their turn to run comes, if a kernel or a blit may write them, and
+// otherwise as soon as all before them is submitted. A copy refers to the same memory.
 class IndirectCommands {
  public:
   struct Rules {
@@ -39,6 +40,12 @@ class IndirectCommands {
   const Rules& rules() const { return rules_; }
   uint64_t count() const { return count_; }
 
+  // What a kernel needs to encode commands.
+  uint64_t addressForKernels() const {
+    *isDeviceWritable_ = true;
+    return storage_->address();
+  }
+
   Status checkRange(Range range) const;
   // The host's view.
   Result<std::span<abi::IndirectCommand>> commands(Range range) const;
@@ -58,6 +65,7 @@ class IndirectCommands {
   Rules rules_;
   uint64_t count_;
   std::shared_ptr<DecodeCache> decoded_ = std::make_shared<DecodeCache>();
+  std::shared_ptr<std::atomic<bool>> isDeviceWritable_ = std::make_shared<std::atomic<bool>>();
 };
 
 }  // namespace ingot::runtime

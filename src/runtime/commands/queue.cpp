@@ -202,9 +202,8 @@ bool Queue::canSubmit(Builds builds) const {
   if (isSubmitting_ || lacksAssurance_ || submittedBuffers_ == scheduled_.size()) return false;
   CommandBuffer& buffer = *scheduled_[submittedBuffers_];
   const Segment& segment = buffer.recording_.segments()[buffer.submittedSegments_];
-  // A step reads what the work before it has written. Waiting for the compiler must hold up neither
-  // that work nor a thread that commits.
-  if (segment.step || !segment.commands.isCompiled())
+  // Waiting for the compiler must hold up neither the work in flight nor a thread that commits.
+  if (segment.needsResults() || !segment.commands.isCompiled())
     return builds == Builds::Yes && segmentsInFlight_ == 0;
   return takesFollowers_ || segmentsInFlight_ == 0;
 }
@@ -216,11 +215,15 @@ void Queue::submitReady(Lock& lock, Builds builds) {
     const size_t index = buffer.submittedSegments_;
     if (awaitsAssurance(segments[index])) return;
 
+    // The commands that a step adds may have to wait for their code, so it has a turn of its own.
+    const bool takesStep = segments[index].hasStepToTake();
     isSubmitting_ = true;
     lock.unlock();
-    const bool takesFollowers = buffer.submit(index, *stream_);
+    if (takesStep) buffer.build(segments[index]);
+    const bool takesFollowers = !takesStep && buffer.submit(index, *stream_);
     lock.lock();
     isSubmitting_ = false;
+    if (takesStep) continue;
     takesFollowers_ = takesFollowers;
     ++segmentsInFlight_;
     if (++buffer.submittedSegments_ == segments.size()) ++submittedBuffers_;

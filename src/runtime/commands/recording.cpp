@@ -131,7 +131,8 @@ Status Recording::deferDispatch(const std::shared_ptr<const Pipeline>& pipeline,
 }
 
 Status Recording::defer(BindingTable& table,
-                        std::function<Status(ListBuilder&, const BindingTable&)> build) {
+                        std::function<Status(ListBuilder&, const BindingTable&)> build,
+                        std::shared_ptr<const std::atomic<bool>> isDeviceWritable) {
   ListBuilder next = newList();
   for (uint32_t index = 0; index < abi::kBufferSlots; ++index) {
     const BindingTable::Slot& slot = table.slot(index);
@@ -140,7 +141,8 @@ Status Recording::defer(BindingTable& table,
     table.moveInline(index, position);
   }
   BuildStep step{
-      [table, build = std::move(build)](ListBuilder& list) { return build(list, table); }};
+      .build = [table, build = std::move(build)](ListBuilder& list) { return build(list, table); },
+      .isDeviceWritable = std::move(isDeviceWritable)};
   segments_.push_back({std::move(next), std::move(step)});
   return {};
 }

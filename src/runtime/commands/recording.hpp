@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -19,6 +20,9 @@ struct BuildStep {
   ListBuilder::Build build;
   EncodedCall call;
   Labels labels;
+  // Unless it is null, the step depends on the device's work only once this is true.
+  std::shared_ptr<const std::atomic<bool>> isDeviceWritable;
+  bool isTaken = false;
 };
 
 // One list for the back end, with what must come before it and what follows from it.
@@ -31,6 +35,12 @@ struct Segment {
   std::vector<std::shared_ptr<Fence>> awaitedFences;
   std::vector<std::shared_ptr<Fence>> updatedFences;
   std::unique_ptr<hal::Submission> submission;  // While the commands are with the back end.
+
+  bool hasStepToTake() const { return step && !step->isTaken; }
+  // Whether its step must wait for the end of all the work before it.
+  bool needsResults() const {
+    return hasStepToTake() && (!step->isDeviceWritable || *step->isDeviceWritable);
+  }
 };
 
 // A grid that is in memory when the dispatch runs: a count and, unless it is given here, a group
@@ -93,8 +103,10 @@ class Recording {
   Status dispatch(const std::shared_ptr<const Pipeline>& pipeline, BindingTable& table,
                   IndirectGrid grid);
 
-  // Has `build` add commands once those so far have run. It gets the table as it is now.
-  Status defer(BindingTable& table, std::function<Status(ListBuilder&, const BindingTable&)> build);
+  // Has `build` add commands once those so far have run. It gets the table as it is now. The
+  // last parameter is BuildStep's.
+  Status defer(BindingTable& table, std::function<Status(ListBuilder&, const BindingTable&)> build,
+               std::shared_ptr<const std::atomic<bool>> isDeviceWritable = nullptr);
 
   // Has the host do some work once the commands so far have run.
   void runOnHost(std::function<Status()> work) {

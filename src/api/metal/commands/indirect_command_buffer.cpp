@@ -146,7 +146,7 @@ NS::UInteger IndirectCommandBuffer::size() const {
 
 ResourceID IndirectCommandBuffer::gpuResourceID() const {
   INGOT_SELF(api::IndirectCommandBuffer, {});
-  return {self.core->address()};
+  return {self.commands.addressForKernels()};
 }
 
 IndirectComputeCommand* IndirectCommandBuffer::indirectComputeCommand(NS::UInteger commandIndex) {
