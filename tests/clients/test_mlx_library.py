@@ -210,7 +210,8 @@ def on_gpu(array):
 
     memory = torch.zeros(array.nbytes + 2 * PADDING, dtype=torch.uint8, device="cuda")
     inside = memory[PADDING:-PADDING].copy_(torch.from_numpy(array.view(np.uint8)))
-    return inside if array.dtype.names else inside.view(getattr(torch, array.dtype.name))
+    scalars = {array.dtype[name] for name in array.dtype.names or []} or {array.dtype}
+    return inside.view(getattr(torch, scalars.pop().name)) if len(scalars) == 1 else inside
 
 
 def copy_from_gpu(tensor, dtype):
