@@ -113,15 +113,20 @@ SerialExecutor::~SerialExecutor() {
   state_->taskPosted.wakeAll();
 }
 
-Status SerialExecutor::post(Task task) {
+Status SerialExecutor::post(Task task, Waking waking) {
   const Lock lock(state_->mutex);
   state_->tasks.push_back(std::move(task));
   ++state_->posted;
-  state_->taskPosted.wakeAll();
+  if (waking == Waking::Now) state_->taskPosted.wakeAll();
   if (!state_->hasRunner)
     INGOT_TRY(startDetachedThread(state_->threadName, [state = state_] { state->serve(); }));
   state_->hasRunner = true;
   return {};
+}
+
+void SerialExecutor::wake() {
+  const Lock lock(state_->mutex);
+  state_->taskPosted.wakeAll();
 }
 
 void SerialExecutor::runPending() {

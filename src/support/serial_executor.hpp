@@ -14,6 +14,8 @@ namespace ingot {
 class SerialExecutor {
  public:
   using Task = std::function<void()>;
+  // Waking a thread takes microseconds. A caller that puts it off must call `wake`.
+  enum class Waking { Now, Later };
 
   explicit SerialExecutor(const char* threadName);
   SerialExecutor(const SerialExecutor&) = delete;
@@ -21,12 +23,13 @@ class SerialExecutor {
   ~SerialExecutor();
 
   // Fails if the thread cannot be started. The task then waits for the next post, or runPending.
-  Status post(Task task);
+  Status post(Task task, Waking waking = Waking::Now);
+  void wake();
   // Runs the tasks on the calling thread, unless another is doing so.
   void runPending();
 
-  // Has the next few milliseconds' tasks start on the caller's core, as long as they are brief. That
-  // is for tasks which mostly touch what the caller has in its cache. No task runs pinned.
+  // Has the next few milliseconds' tasks start on the caller's core, as long as they are brief.
+  // That is for tasks which mostly touch what the caller has in its cache. No task runs pinned.
   void startNearCaller();
 
   // The number of tasks posted so far.

@@ -5,47 +5,10 @@
 #include <unordered_map>
 
 #include "backends/cuda/encoder.hpp"
-#include "support/math.hpp"
+#include "backends/cuda/inline_ring.hpp"
 
 namespace ingot::cuda {
 namespace {
-
-constexpr std::string_view kUploading = "read a kernel's arguments";
-
-std::string_view textOf(std::span<const std::byte> bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
-
-// The inline data of one stream's recent lists. Most calls repeat their scalars, and so need no
-// copy. A copy is in order with the stream's kernels, so starting again at the front is safe.
-class InlineRing {
- public:
-  // It holds any one dispatch's data, which includes the table of its textures.
-  static constexpr uint64_t kBytes = (abi::kBufferSlots + 1) * abi::kMaxInlineBytes;
-
-  explicit InlineRing(Block block) : block_(std::move(block)) {}
-
-  Result<CUdeviceptr> place(std::string_view data, CUstream stream) {
-    if (data.size() > kBytes) return invalid("{} bytes of arguments are too many", data.size());
-    if (const auto found = offsets_.find(data); found != offsets_.end())
-      return block_.address() + found->second;
-    if (used_ + data.size() > kBytes) {
-      offsets_.clear();
-      used_ = 0;
-    }
-    const CUdeviceptr address = block_.address() + used_;
-    INGOT_TRY(
-        check(driver().cuMemcpyHtoDAsync(address, data.data(), data.size(), stream), kUploading));
-    offsets_.emplace(data, used_);
-    used_ += alignUp(data.size(), abi::kBufferAlignment);
-    return address;
-  }
-
- private:
-  Block block_;
-  std::map<std::string, uint64_t, std::less<>> offsets_;
-  uint64_t used_ = 0;
-};
 
 class ForeignStreams final : public hal::ForeignStreams {
  public:
@@ -101,8 +64,7 @@ class ForeignStreams final : public hal::ForeignStreams {
         INGOT_TRY(check(driver().cuCtxSynchronize(), "finish the work of old streams"));
         rings_.clear();
       }
-      INGOT_LET(block, services_.inlinePool->allocate(InlineRing::kBytes + abi::kBufferPadding));
-      ring = rings_.emplace(id, std::move(block)).first;
+      ring = rings_.emplace(id, *services_.inlinePool).first;
     }
     return ring->second.place(data, stream);
   }
@@ -116,10 +78,8 @@ class ForeignStreams final : public hal::ForeignStreams {
       uploads_ = std::move(stream);
     }
     INGOT_LET(block, services_.inlinePool->allocate(data.size() + abi::kBufferPadding));
-    INGOT_TRY(
-        check(driver().cuMemcpyHtoDAsync(block.address(), data.data(), data.size(), uploads_.get()),
-              kUploading));
-    INGOT_TRY(check(driver().cuStreamSynchronize(uploads_.get()), kUploading));
+    INGOT_TRY(uploadInlineData(block.address(), data, uploads_.get()));
+    INGOT_TRY(check(driver().cuStreamSynchronize(uploads_.get()), "read a kernel's arguments"));
     return capturedData_.emplace(data, std::move(block)).first->second.address();
   }
 

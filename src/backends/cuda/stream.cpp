@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "backends/cuda/encoder.hpp"
+#include "backends/cuda/inline_ring.hpp"
 #include "backends/cuda/launches.hpp"
 #include "backends/cuda/program.hpp"
 #include "backends/cuda/replay_cache.hpp"
@@ -50,6 +51,16 @@ CUdeviceptr faultOf(const hal::Command& command) {
   return dispatch != nullptr ? dispatch->launch.fault : 0;
 }
 
+// A kernel may declare `device` what the program gave with setBytes.
+bool mayWriteInlineData(const hal::CommandList& list) {
+  const auto writes = [](const hal::Command& command) {
+    const auto* dispatch = std::get_if<hal::Dispatch>(&command);
+    return dispatch != nullptr &&
+           (dispatch->inlineSlots & Program::of(*dispatch).kernel().usage().writtenBuffers).any();
+  };
+  return list.writesAnyMemory || std::ranges::any_of(list.commands, writes);
+}
+
 struct EventMarker final : hal::Marker {
   Event event;
 };
@@ -61,7 +72,8 @@ class Stream final : public hal::Stream {
   Stream(Services& services, StreamHandle handle)
       : services(services),
         handle(std::move(handle)),
-        replays(*services.context, *services.inlinePool) {}
+        replays(*services.context, *services.inlinePool),
+        inlineRing(*services.inlinePool) {}
 
   Result<std::unique_ptr<hal::Submission>> submit(const hal::CommandList& list,
                                                   std::span<const hal::TimePoint> waits,
@@ -75,6 +87,7 @@ class Stream final : public hal::Stream {
   Services& services;
   const StreamHandle handle;
   ReplayCache replays;
+  InlineRing inlineRing;
   std::atomic<unsigned> submissions = 0;
   Mutex mutex;
   std::deque<Submission*> unawaited;  // The mutex guards it.
@@ -110,7 +123,7 @@ class Submission final : public hal::Submission {
     }
     if (aliasedBuffers_ == 0) replay_ = stream_.replays.find(list_, gridReport_.device);
     granule_ = storeGranuleOf(list_);
-    INGOT_TRY(uploadInlineData());
+    INGOT_TRY(placeInlineData());
     timestamps_.resize(list_.timestampCount);
     for (Event* event : {&start_, &end_->event}) INGOT_TRY(services_.events.take(*event));
     for (Event& event : timestamps_) INGOT_TRY(services_.events.take(event));
@@ -202,16 +215,19 @@ class Submission final : public hal::Submission {
     }
   }
 
-  Status uploadInlineData() {
-    const std::span<const std::byte> data = list_.inlineData;
+  Status placeInlineData() {
+    const std::string_view data = textOf(list_.inlineData);
     if (data.empty()) return {};
-    if (!replay_) {
-      INGOT_LET(block, services_.inlinePool->allocate(data.size() + abi::kBufferPadding));
-      inlineData_ = std::move(block);
+    if (replay_) return uploadInlineData(replay_->inlineData.address(), data, handle());
+    if (data.size() <= abi::kMaxInlineBytes && !mayWriteInlineData(list_)) {
+      return stream_.inlineRing.place(data, handle()).map([&](CUdeviceptr address) {
+        inlineData_ = address;
+      });
     }
-    const Block& block = replay_ ? replay_->inlineData : inlineData_;
-    return check(driver().cuMemcpyHtoDAsync(block.address(), data.data(), data.size(), handle()),
-                 "read a command buffer's bytes");
+    INGOT_LET(block, services_.inlinePool->allocate(data.size() + abi::kBufferPadding));
+    inlineBlock_ = std::move(block);
+    inlineData_ = inlineBlock_.address();
+    return uploadInlineData(inlineData_, data, handle());
   }
 
   Result<bool> upload() {
@@ -249,8 +265,7 @@ class Submission final : public hal::Submission {
       next_ = commands.size();
       return check(replay_->graph.enqueue(handle()), kRunning);
     }
-    Encoder encoder(*services_.context, handle(), {inlineData_.address(), gridReport_.device},
-                    timestamps_);
+    Encoder encoder(*services_.context, handle(), {inlineData_, gridReport_.device}, timestamps_);
     while (next_ != commands.size()) {
       const hal::Command& command = commands[next_++];
       if (hasFaulted_ && isWork(command)) continue;
@@ -309,8 +324,9 @@ class Submission final : public hal::Submission {
   size_t aliasedBuffers_ = 0;
   uint32_t granule_ = 1;
   std::shared_ptr<const Replay> replay_;
-  Block inlineData_;  // It is unused if the replay has the data, or there is none.
-  size_t next_ = 0;   // The first command that is not enqueued yet.
+  CUdeviceptr inlineData_ = 0;  // It is 0 if the replay has the data, or there is none.
+  Block inlineBlock_;
+  size_t next_ = 0;  // The first command that is not enqueued yet.
   bool hasFaulted_ = false;
   Mailbox gridReport_;
   std::shared_ptr<const ChainedWriteBack> chained_;

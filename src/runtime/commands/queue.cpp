@@ -259,7 +259,16 @@ bool Queue::canAwait() const {
          (awaiter_ == std::thread::id() || awaiter_ == std::this_thread::get_id());
 }
 
+// Whether awaiting the oldest segment takes no time, and may end a program's wait for an event.
+bool Queue::oldestOnlySignals() const {
+  if (segmentsInFlight_ == 0 || tasksUntilLogged_ != 0 || order_) return false;
+  const Segment& segment = scheduled_.front()->recording_.segments().front();
+  return segment.commands.list().commands.empty() && segment.waits.empty() &&
+         !segment.signals.empty();
+}
+
 void Queue::awaitOldest(Lock& lock) {
+  const bool wakesHandlers = std::exchange(signalsBeforeWaking_, false);
   const std::thread::id outer = std::exchange(awaiter_, std::this_thread::get_id());
   CommandBuffer& buffer = *scheduled_.front();
   const size_t index = buffer.awaitedSegments_;
@@ -268,6 +277,7 @@ void Queue::awaitOldest(Lock& lock) {
   // A program may exit as soon as it sees a signal, and would lose what earlier kernels logged.
   if (!handlers_.isCurrent()) handlers_.await(logs, logs);
   buffer.await(index);
+  if (wakesHandlers) handlers_.wake();
   lock.lock();
   --segmentsInFlight_;
   if (++buffer.awaitedSegments_ == buffer.recording_.segments().size()) retireOldest(lock);
@@ -289,6 +299,7 @@ void Queue::retireOldest(Lock& lock) {
   if (!buffer->completedHandlers_.empty() || buffer->tasksUntilScheduled_ != 0) {
     ++buffer->tasksUntilRetired_;
     if (!buffer->owedTasks_) buffer->owedTasks_ = std::make_shared<std::atomic<uint64_t>>(0);
+    signalsBeforeWaking_ = oldestOnlySignals();
     postHandlers([self = shared_from_this(), buffer = std::move(buffer),
                   due = std::chrono::steady_clock::now() + kHandlerDelay] {
       if (buffer->checked_ && !buffer->completedHandlers_.empty()) {
@@ -308,7 +319,9 @@ void Queue::retireOldest(Lock& lock) {
 }
 
 void Queue::postHandlers(SerialExecutor::Task task) {
-  lacksHandlerThread_ = !handlers_.post(std::move(task));
+  using Waking = SerialExecutor::Waking;
+  lacksHandlerThread_ =
+      !handlers_.post(std::move(task), signalsBeforeWaking_ ? Waking::Later : Waking::Now);
 }
 
 bool Queue::advance(Lock& lock) {
@@ -320,7 +333,9 @@ bool Queue::advance(Lock& lock) {
   } else if (canSubmit(Builds::Yes)) {
     submitReady(lock, Builds::Yes);
   } else if (canAwait()) {
-    awaitOldest(lock);
+    do {
+      awaitOldest(lock);
+    } while (signalsBeforeWaking_);
   } else {
     return false;
   }

@@ -77,6 +77,7 @@ class Queue : public std::enable_shared_from_this<Queue> {
   void resume(hal::Semaphore::News news);
 
   bool canAwait() const;
+  bool oldestOnlySignals() const;
   void awaitOldest(Lock& lock);
   void retireOldest(Lock& lock);
   void postHandlers(SerialExecutor::Task task);
@@ -115,6 +116,7 @@ class Queue : public std::enable_shared_from_this<Queue> {
   bool hasThread_ = false;
   bool isClosed_ = false;
   bool lacksHandlerThread_ = false;
+  bool signalsBeforeWaking_ = false;  // The next segment signals before handlers are woken.
   uint64_t tasksUntilLogged_ = 0;
   const CommandBuffer* handled_ =
       nullptr;  // Its completed handlers are running, and alone use this.

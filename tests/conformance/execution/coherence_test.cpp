@@ -291,7 +291,7 @@ TEST(Coherence, EachBufferOfAHeapIsKeptWhicheverAreUsed) {
     expected[filled] = round;
     std::ranges::fill(bytesOf(buffers[filled]), expected[filled]);
     MTL::CommandBuffer* commands = queue()->commandBuffer();
-    for (const size_t used : {round * 11 % buffers.size(), round * 3 % buffers.size()}) {
+    for (const size_t used : {round * 11 % buffers.size(), (round * 3 + 1) % buffers.size()}) {
       encodeAdd(commands, buffers[used], {});
       ++expected[used];
     }
@@ -318,6 +318,21 @@ TEST(Coherence, RepeatedIndirectCommandsKeepAllTheirBuffersOfAHeap) {
     }));
     for (MTL::Buffer* buffer : buffers) EXPECT_EQ(bytesOf(buffer)[0], 10 * round + 1);
   }
+}
+
+TEST(Coherence, WhatAKernelWritesToItsSetBytesReachesNoLaterCommandBuffer) {
+  expectFindings({"api-misuse"});
+  MTL::Buffer* out = zeros(sizeof(Stripe));
+  const Stripe stripe{.first = 0, .stride = 1, .amount = 5};
+  for (int round = 0; round < 3; ++round) {
+    ASSERT_TRUE(compute([&](MTL::ComputeCommandEncoder* encoder) {
+      encoder->setComputePipelineState(portablePipeline("increment"));
+      encoder->setBytes(&stripe, sizeof stripe, 0);
+      encoder->dispatchThreads({3, 1, 1}, {3, 1, 1});
+    }));
+    ASSERT_TRUE(finish(add(out, stripe)));
+  }
+  EXPECT_TRUE(holdsOnly(bytesOf(out), 15));
 }
 
 // The second command buffer starts before, during or after the end of the first.
