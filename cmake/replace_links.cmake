@@ -1,6 +1,7 @@
 # A wheel can hold no symbolic link. This runs last in its installation, and puts in the place of
 # each link a small file that leads to the same target.
 
+cmake_policy(SET CMP0009 NEW)
 file(GLOB_RECURSE files LIST_DIRECTORIES true ${CMAKE_INSTALL_PREFIX}/*)
 foreach(link IN LISTS files)
   if(NOT IS_SYMLINK ${link})

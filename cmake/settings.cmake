@@ -19,6 +19,9 @@ set(CMAKE_INSTALL_RPATH "$ORIGIN/../${CMAKE_INSTALL_LIBDIR}")
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
                     $<$<BOOL:${INGOT_WERROR}>:-Werror>)
 
+# Debian's GCC links this way by default and Clang does not. Tests should see what both make.
+add_link_options(LINKER:--as-needed)
+
 # A parent project's unoptimised build should not slow down every kernel's compilation.
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   add_compile_options(-O2)

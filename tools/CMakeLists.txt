@@ -8,6 +8,8 @@ list(TRANSFORM compiling PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 add_library(ingot_compiling STATIC ${compiling})
 target_include_directories(ingot_compiling PUBLIC .)
 target_link_libraries(ingot_compiling PUBLIC ingot_runtime ingot_compiler)
+# The runtime looks the compiler up by name, so the linker sees no use of it.
+target_link_options(ingot_compiling INTERFACE LINKER:--no-as-needed)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp check/*.cpp profile/*.cpp run/*.cpp)
 list(REMOVE_ITEM sources ${compiling})
