@@ -40,7 +40,7 @@ Registers multiplyParts(IRBuilder<>& builder, ArrayRef<Registers> left, ArrayRef
                         const Registers& sums) {
   const Type& part = *builder.getBFloatTy();
   Registers terms(sums.size(), ConstantFP::getZero(builder.getFloatTy()));
-  for (const auto [i, j] : {std::pair(2, 0), {0, 2}, {1, 1}, {1, 0}, {0, 1}})
+  for (const auto& [i, j] : {std::pair(2, 0), {0, 2}, {1, 1}, {1, 0}, {0, 1}})
     terms = multiplyFragments(builder, part, left[i], right[j], terms);
   Value* lowest =
       ConstantFP::get(builder.getContext(), APFloat::getLargest(APFloat::IEEEsingle(), true));

@@ -135,7 +135,7 @@ class ProductBuilder {
         builder_.CreateAnd({left_.isWhole(builder_), right_.isWhole(builder_),
                             builder_.CreateICmpSGE(remaining, number(kPanelDepth))}),
         inner, edge);
-    for (const auto [block, edges] :
+    for (const auto& [block, edges] :
          {std::pair(inner, Panel::Edges::None), {edge, Panel::Edges::Any}}) {
       builder_.SetInsertPoint(block);
       const unsigned threads = shape_.simdGroups * abi::kSimdWidth;

@@ -84,7 +84,7 @@ Value* needsOriginal(const Run& run) {
   for (const auto& [index, constants] : run.assumed) hoist(index.first, run.first);
   IRBuilder<> builder(run.first);
   Value* fails = isMisaligned(builder, run);
-  for (const auto [stores, loads] : run.crossings)
+  for (const auto& [stores, loads] : run.crossings)
     fails = builder.CreateOr(fails, collide(builder, run.families[stores], run.families[loads]));
   for (const auto& [index, constants] : run.assumed) {
     for (const int64_t constant : {constants.first, constants.second}) {
