@@ -10,6 +10,7 @@ namespace ingot::runtime {
 
 using ByteSet = uint64_t;
 inline constexpr uint64_t kLineBytes = 64;
+inline constexpr ByteSet kWholeLine = ~ByteSet{0};
 
 // Bit 0 says that it writes, and bit 1 that it is atomic.
 enum AccessKind : unsigned { kRead, kWrite, kAtomicRead, kAtomicWrite, kAccessKinds };

@@ -36,7 +36,7 @@ class GroupLines {
     groupStart_ = turn_;
   }
   void beginInterval() {
-    touches_.resize(1);
+    touchCount_ = 1;
     intervalStart_ = ++turn_;
   }
   void beginTurn() { ++turn_; }
@@ -52,13 +52,17 @@ class GroupLines {
 
   [[gnu::always_inline]] void addTouch(Line& line, ByteSet bytes, uint32_t site,
                                        uint32_t simdGroup) {
-    if (Touch& last = touches_[line.lastTouch];
-        line.lastTouch != 0 && last.site == site && last.simdGroup == simdGroup) {
-      last.bytes |= bytes;
-      return;
+    if (line.lastTouch != 0) {
+      if (Touch& last = touches_[line.lastTouch];
+          last.site == site && last.simdGroup == simdGroup) {
+        last.bytes |= bytes;
+        return;
+      }
     }
-    touches_.push_back({bytes, line.lastTouch, site, simdGroup});
-    line.lastTouch = touches_.size() - 1;
+    if (touchCount_ == touches_.size()) [[unlikely]]
+      growTouches();
+    touches_[touchCount_] = {bytes, line.lastTouch, site, simdGroup};
+    line.lastTouch = touchCount_++;
   }
   const Touch& touch(uint32_t index) const { return touches_[index]; }
 
@@ -69,24 +73,30 @@ class GroupLines {
   // Threadgroup memory is one block, of at most half this.
   static constexpr size_t kGroupLines = 1024;
   static constexpr unsigned kLeastSlotBits = 8;
+  // So many neighbouring lines get neighbouring slots, which the processor fetches ahead.
+  static constexpr uint64_t kLinesTogether = 8;
 
   size_t slotOf(uint64_t address) const {
     constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
-    return address * kGoldenRatio >> (64 - slotBits_);
+    const uint64_t line = address / kLineBytes;
+    return (line / kLinesTogether * kGoldenRatio >> (64 - slotBits_)) ^ line % kLinesTogether;
   }
 
   [[gnu::always_inline]] Line& refreshed(Line& line) const {
     if (line.turn == turn_) return line;
     if (line.turn < intervalStart_) {
+      line.ofRivals = {};
       line.ofInterval = {};
       line.lastTouch = 0;
       if (line.turn < groupStart_) line.ofGroup = {};
+    } else {
+      line.ofRivals = line.ofInterval;
     }
-    line.ofRivals = line.ofInterval;
     line.turn = turn_;
     return line;
   }
 
+  void growTouches();
   Line& search(uint64_t address);
   Line& slotFor(uint64_t address);
 
@@ -99,6 +109,7 @@ class GroupLines {
   std::vector<Line> deviceLines_{size_t{1} << kLeastSlotBits};
   size_t deviceLinesUsed_ = 0;
   std::vector<Touch> touches_{1};
+  uint32_t touchCount_ = 1;  // How many of those are in use.
 };
 
 }  // namespace ingot::runtime

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/mutex.hpp"
+
 namespace ingot::runtime {
 namespace {
 
@@ -20,12 +22,46 @@ Trace* findTrace(Trace* first, uint32_t tag) {
   return alike;
 }
 
+// Memory that is new to the process costs more than the marks that fill it, so up to 64 MiB of the
+// largest chunks are kept for later commands.
+constexpr size_t kLargestChunk = 2048;
+constexpr size_t kMostSpareChunks = 1024;
+
+struct SpareChunks {
+  Mutex mutex;
+  std::vector<std::vector<Trace>> chunks;
+};
+
+SpareChunks& spares() {
+  static auto& spares = *new SpareChunks;
+  return spares;
+}
+
+std::vector<Trace> takeChunk(size_t size) {
+  auto& [mutex, chunks] = spares();
+  if (const Lock lock(mutex); size == kLargestChunk && !chunks.empty()) {
+    std::vector<Trace> chunk = std::move(chunks.back());
+    chunks.pop_back();
+    return chunk;
+  }
+  return std::vector<Trace>(size);
+}
+
 }  // namespace
 
+TracePool::~TracePool() {
+  auto& [mutex, kept] = spares();
+  const Lock lock(mutex);
+  for (std::vector<Trace>& chunk : chunks_) {
+    if (chunk.size() == kLargestChunk && kept.size() < kMostSpareChunks)
+      kept.push_back(std::move(chunk));
+  }
+}
+
 void TracePool::grow() {
-  left_ = std::clamp<size_t>(capacity_, 32, 2048);
+  left_ = std::clamp<size_t>(capacity_, 32, kLargestChunk);
   capacity_ += left_;
-  chunks_.push_back(std::make_unique_for_overwrite<Trace[]>(left_));
+  chunks_.push_back(takeChunk(left_));
 }
 
 Trace& ShadowMemory::Page::searchAndMark(uint64_t line, ByteSet bytes, uint32_t tag, uint32_t actor,
@@ -38,9 +74,8 @@ Trace& ShadowMemory::Page::searchAndMark(uint64_t line, ByteSet bytes, uint32_t 
   Trace& trace = *new (&pool.add()) Trace{bytes, 0, first, tag, actor};
   while (!list.compare_exchange_weak(trace.next, &trace)) {
   }
-  const auto part = static_cast<uint8_t>(1U << line % kPageBytes / kPartBytes);
-  addBits(touchedParts, part);
-  if (writes(trace.kind())) addBits(writtenParts, part);
+  addBits(touchedParts, partOf(line));
+  if (writes(trace.kind())) addBits(writtenParts, partOf(line));
   return trace;
 }
 

@@ -19,7 +19,7 @@ T addBits(std::atomic<T>& word, T bits) {
 
 // What one site has done to one line. Threads add to it without locks.
 struct Trace {
-  // Otherwise `actor` is the threadgroup's index, times 32, plus the SIMD-group's.
+  // Otherwise `actor` is the threadgroup's index, times kSimdGroupsPerActor, plus the SIMD-group's.
   static constexpr uint32_t kSeveralActors = UINT32_MAX - 1;
   static constexpr uint32_t kSeveralSites = UINT32_MAX;
 
@@ -44,10 +44,23 @@ using TraceList = std::atomic<Trace*>;
 // One thread at a time may use it.
 class TracePool {
  public:
+  TracePool() = default;
+  TracePool(const TracePool&) = delete;
+  TracePool& operator=(const TracePool&) = delete;
+  ~TracePool();
+
   Trace& add() {
     if (left_ == 0) [[unlikely]]
       grow();
     return chunks_.back()[--left_];
+  }
+
+  // A trace of a whole line that is last in its list, and may be in those of many lines.
+  Trace& whole(uint32_t tag) {
+    Trace*& trace = wholes_[tag / kAccessKinds % wholes_.size()];
+    if (trace == nullptr || trace->tag != tag) [[unlikely]]
+      trace = new (&add()) Trace{kWholeLine, kWholeLine, nullptr, tag, Trace::kSeveralActors};
+    return *trace;
   }
 
   size_t capacity() const { return capacity_; }
@@ -55,7 +68,8 @@ class TracePool {
  private:
   void grow();
 
-  std::vector<std::unique_ptr<Trace[]>> chunks_;
+  std::vector<std::vector<Trace>> chunks_;
+  std::array<Trace*, 16> wholes_{};
   size_t left_ = 0;
   size_t capacity_ = 0;
 };
@@ -80,6 +94,21 @@ class ShadowMemory {
     }
     Trace& searchAndMark(uint64_t line, ByteSet bytes, uint32_t tag, uint32_t actor,
                          TracePool& pool);
+    // The same for bytes that nothing writes meanwhile, of which it does not matter who read them.
+    [[gnu::always_inline]] void markSteady(uint64_t line, ByteSet bytes, uint32_t tag,
+                                           TracePool& pool) {
+      Trace* first = lineAt(line);
+      if (first == nullptr && bytes == kWholeLine &&
+          lineAt(line).compare_exchange_strong(first, &pool.whole(tag))) {
+        addBits(touchedParts, partOf(line));
+      } else if (first != nullptr && first->tag == tag) {
+        addBits(first->bytes, bytes);
+      } else {
+        searchAndMark(line, bytes, tag, Trace::kSeveralActors, pool);
+      }
+    }
+
+    static uint8_t partOf(uint64_t line) { return 1U << line % kPageBytes / kPartBytes; }
 
     std::array<TraceList, kPageBytes / kLineBytes> lines{};
     // These have a bit for each part.
