@@ -51,6 +51,19 @@ bool isAtFixedPlace(const Value* pointer) {
   return step->hasAllConstantIndices() && isAtFixedPlace(step->getPointerOperand());
 }
 
+// Whether the access is to a later component of the aligned vector in threadgroup memory that
+// `first` starts, on the same line. With one site they can be observed together.
+bool isLaterComponent(const MemoryAccess& access, const MemoryAccess& first) {
+  const Instruction& own = *access.instruction;
+  const Instruction& theirs = *first.instruction;
+  if (!access.site.isObserved || !access.site.isInGroupMemory || !isa<LoadInst, StoreInst>(own) ||
+      own.isAtomic() || !own.isSameOperationAs(&theirs, Instruction::CompareIgnoringAlignment) ||
+      own.getParent() != theirs.getParent() || own.getDebugLoc() != theirs.getDebugLoc())
+    return false;
+  const auto offset = access.pointer->getPointerOffsetFrom(first.pointer, own.getDataLayout());
+  return offset > 0 && uint64_t(*offset) < getLoadStoreAlignment(&theirs).value();
+}
+
 class Instrumenter {
  public:
   Instrumenter(Function& kernel, const abi::KernelRecipe& recipe, abi::Checks& checks)
@@ -69,6 +82,7 @@ class Instrumenter {
       if (refused != nullptr && isa<MemTransferInst>(access.instruction) && !access.site.isWrite)
         clearInstead(refused, accesses[index - 1]);
     }
+    shareSites(accesses);
     // A write is observed last of all before it happens, and so after a copy's read.
     for (MemoryAccess& access : reverse(accesses)) addCall(access);
     for (CallInst* note : callsTo(kernel_, Op::Note)) {
@@ -83,6 +97,24 @@ class Instrumenter {
   uint32_t add(const abi::Site& site) {
     sites_.push_back(site);
     return sites_.size() - 1;
+  }
+
+  void shareSites(MutableArrayRef<MemoryAccess> accesses) {
+    MemoryAccess* first = nullptr;
+    for (MemoryAccess& access : accesses) {
+      if (first != nullptr && takesCheckedPointer(access) && isLaterComponent(access, *first)) {
+        access.siteIndex = numberSite(*first);
+      } else {
+        first = &access;
+      }
+    }
+  }
+
+  // The access has a constant size.
+  uint32_t numberSite(MemoryAccess& access) {
+    access.site.bytes = cast<ConstantInt>(access.bytes)->getZExtValue();
+    if (!access.siteIndex) access.siteIndex = add(access.site);
+    return *access.siteIndex;
   }
 
   bool takesCheckedPointer(const MemoryAccess& access) const {
@@ -144,12 +176,12 @@ class Instrumenter {
                   builder.CreatePtrToInt(access.pointer, builder.getInt64Ty()), access.bytes);
       return;
     }
-    site.bytes = cast<ConstantInt>(access.bytes)->getZExtValue();
+    const uint32_t index = numberSite(access);
     Bounds bounds = access.bounds.value_or(pointers_.unchecked());
     CallInst* check =
         emitOp(builder, site.isInGroupMemory ? Op::CheckedGroupPointer : Op::CheckedDevicePointer,
                {access.pointer, bounds[Bounds::kStart], limitOf(access, bounds),
-                bounds[Bounds::kTarget], builder.getInt32(add(site)), builder.getInt32(site.bytes),
+                bounds[Bounds::kTarget], builder.getInt32(index), builder.getInt32(site.bytes),
                 builder.getInt32(site.alignment), builder.getInt1(site.isObserved)});
     pointerUse(access).set(check);
     // One report of a bad parameter is enough, and a loop's bounds must be free to leave the loop.

@@ -13,6 +13,7 @@ struct MemoryAccess {
   llvm::WeakTrackingVH bytes;
   abi::Site site;
   std::optional<Bounds> bounds;
+  std::optional<uint32_t> siteIndex;  // Once it has one, which others may share.
 };
 
 // A copy's write comes just before its read. If `isObserved`, so are those that threads may share.
