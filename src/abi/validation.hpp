@@ -122,10 +122,10 @@ struct BadAccess {
 
 // The accesses that each lane makes at one site, at fixed distances from its address.
 struct Footprint {
-  struct Run {
+  struct [[gnu::packed]] Run {
     int32_t lane;
     int32_t offset;  // From that lane's address.
-    int32_t bytes;
+    uint64_t bytes;  // A bit for each of the 64 from there on.
   };
 
   uint32_t site;
@@ -135,7 +135,10 @@ struct Footprint {
   uint32_t offsetCount;
   uint32_t runCount;
 
+  // They are constants. A footprint that lists none has the one offset zero, and no runs.
   std::span<const int32_t> offsets() const {
+    static constexpr std::array<int32_t, 1> kZero{};
+    if (offsetCount == 0) return kZero;
     return {reinterpret_cast<const int32_t*>(this + 1), offsetCount};
   }
   // If there are any, they cover just what all 32 lanes touch.
@@ -149,12 +152,16 @@ inline constexpr uint32_t kMaxVettedBytes = 128;
 // How observed code tells one CPU thread's checks what it does.
 struct Observer {
   // Some lanes are about to pass a site. The arrays have an element for each lane. With `sizes`,
-  // nothing has tested the addresses' alignment.
+  // nothing has tested the addresses' alignment, and a size that is a multiple of Site::bytes
+  // stands for that many accesses side by side, which a loop is about to make.
   void (*observe)(Observer* self, const GroupRun* run, uint32_t groupX, uint32_t simdGroup,
                   const Footprint* footprint, uint32_t lanes, const uint64_t* addresses,
                   const uint64_t* sizes);
 
   uint32_t ignoredSlots = 0;  // A bit for each buffer whose reads it need not be told of.
+  // Code in which threadgroups share a vector sets this before each vector's first observation, and
+  // the observer clears it. Such code never writes a byte for two threadgroups at once.
+  bool beginsPack = false;
 };
 
 // How vector code for the CPU has the host look at an access.

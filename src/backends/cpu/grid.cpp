@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "support/config.hpp"
+
 namespace ingot::cpu {
 namespace {
 
@@ -44,9 +46,11 @@ hal::CodeChoice GroupBoxes::chooseCode(const abi::Grid& grid, const GroupBox& bo
   using Gain = hal::CodeChoice::Gain;
   const uint64_t threads = abi::volume(box.groupSize);
   const uint32_t together = threads > abi::kSimdWidth / 2 ? 1 : abi::kSimdWidth / threads;
+  // The strict checks follow one threadgroup at a time.
+  const bool mayPack = together > 1 && !Config::initial().checksStrictly;
   hal::CodeChoice choice{.own = {.groupSize = box.groupSize,
                                  .clipped = box.groupSize != grid.groupSize,
-                                 .isPacked = together > 1 && box.groups[0] >= together},
+                                 .isPacked = mayPack && box.groups[0] >= together},
                          .general = {.isInRows = box.groupSize[0] % abi::kSimdWidth == 0 ||
                                                  box.groupSize[0] == threads}};
   if (std::min(abi::volume(box.groups), kLargeDispatch) * threads >= kLargeDispatch) {

@@ -28,6 +28,10 @@ Value* loadChecker(IRBuilderBase& builder) {
   return loadField(builder, builder.getPtrTy(), validation, offsetof(abi::Validation, checker));
 }
 
+bool onlyLoads(const User* user) {
+  return isa<GetElementPtrInst>(user) ? all_of(user->users(), onlyLoads) : isa<LoadInst>(user);
+}
+
 }  // namespace
 
 Value* loadObserver(IRBuilderBase& builder) {
@@ -40,13 +44,40 @@ uint32_t slotOf(CheckedPointer check) {
   return target != nullptr ? target->getLimitedValue(abi::kBufferSlots) : abi::kBufferSlots;
 }
 
-Value* isIgnored(IRBuilderBase& builder, CheckedPointer check) {
-  if (slotOf(check) == abi::kBufferSlots) return builder.getFalse();
+bool isOnlyRead(CheckedPointer check) { return all_of(check.call().users(), onlyLoads); }
+
+bool mayOrderAccesses(const BasicBlock* block) {
+  return any_of(*block, [](const Instruction& instruction) {
+    const auto op = opOf(&instruction);
+    return instruction.isAtomic() || instruction.isVolatile() || op == Op::Barrier ||
+           op == Op::SimdBarrier || op == Op::Yield || op == Op::TileProduct;
+  });
+}
+
+std::optional<uint32_t> slotObservedBy(const Instruction& instruction) {
+  if (opOf(&instruction) != Op::Observe) return std::nullopt;
+  const auto* slot = dyn_cast<ConstantInt>(instruction.getOperand(4));
+  return slot != nullptr ? std::optional<uint32_t>(slot->getZExtValue()) : std::nullopt;
+}
+
+Value* isIgnored(IRBuilderBase& builder, uint32_t slot) {
+  if (slot == abi::kBufferSlots) return builder.getFalse();
   Value* slots = builder.CreateLoad(
       builder.getInt32Ty(),
       builder.CreatePtrAdd(loadObserver(builder),
                            builder.getInt64(offsetof(abi::Observer, ignoredSlots))));
-  return builder.CreateIsNotNull(builder.CreateAnd(slots, 1U << slotOf(check)));
+  return builder.CreateIsNotNull(builder.CreateAnd(slots, 1U << slot));
+}
+
+// The lower halves of the addresses stand for the whole, since bytes differ if those do.
+Value* isPastEarlierLanes(IRBuilderBase& builder, Value* address, Value* bytes) {
+  Type* word = builder.getInt32Ty();
+  Value* begin = builder.CreateTrunc(address, word);
+  Value* end = builder.CreateAdd(begin, builder.CreateTrunc(bytes, word));
+  Value* taken =
+      emitOp(builder, Op::ScanInt, {builder.getInt32(uint32_t(Reduction::UnsignedMax)), end});
+  return builder.CreateAnd({builder.CreateICmpULE(taken, begin), builder.CreateICmpULT(begin, end),
+                            builder.CreateIsNull(builder.CreateLShr(bytes, 32))});
 }
 
 void callObserver(IRBuilderBase& builder, ArrayRef<Value*> rest) {

@@ -7,7 +7,9 @@
 #include "compiler/cpu/scalar/bulk_memory.hpp"
 #include "compiler/cpu/scalar/deferred_sums.hpp"
 #include "compiler/cpu/scalar/hoisted_checks.hpp"
+#include "compiler/cpu/scalar/hoisted_loads.hpp"
 #include "compiler/cpu/scalar/inductions.hpp"
+#include "compiler/cpu/scalar/observed_packs.hpp"
 #include "compiler/cpu/scalar/packing.hpp"
 #include "compiler/cpu/scalar/private_memory.hpp"
 #include "compiler/cpu/scalar/serial_loops.hpp"
@@ -37,8 +39,11 @@ std::vector<Pass> hostPasses(HostLowering& lowering) {
        }},
       {"defer-sums", kInlined | kHasParameters,
        [&](Function& kernel) { lowering.summedBuffers = deferSums(kernel); }},
+      {"observe-packs", kInlined | kHasParameters,
+       [&](Function& kernel) { observePacks(kernel, variant); }},
       {"lower-inputs", kHasParameters, [&](Function& kernel) { lowerInputs(kernel, variant); }},
       {"separate-loops", kAnyForm, separateLoops},
+      {"hoist-checked-loads", kAnyForm, hoistCheckedLoads},
       {"split-variables", kInlined | kClosedLoops, splitVariables},
       {"choose-unrolling", kInlined | kClosedLoops, chooseUnrolling},
       {"expand-bulk-memory", kAnyForm, expandBulkMemory},

@@ -16,7 +16,8 @@ using namespace llvm;
 namespace {
 
 constexpr StringLiteral kLowerInputs =
-    "pack-groups,add-parameters,defer-sums,lower-inputs,separate-loops";
+    "pack-groups,add-parameters,defer-sums,observe-packs,lower-inputs,separate-loops,"
+    "hoist-checked-loads";
 
 // Passes that copy code along paths (jump threading, partial redundancy elimination) are left out:
 // they turn addresses into phis, which have no lane pattern.
@@ -42,9 +43,9 @@ constexpr StringLiteral kCleanUp =
     "function(early-cse,instcombine<no-verify-fixpoint>,loop-mssa(licm),instsimplify,adce)";
 
 // Each of these may leave loops in another form than the next one needs.
-constexpr auto kLoopPasses =
-    std::to_array<StringLiteral>({"hoist-outer-checks", "hoist-checks", "split-inductions",
-                                  "serialize-loops", "unroll-walks,make-division-total"});
+constexpr auto kLoopPasses = std::to_array<StringLiteral>(
+    {"hoist-outer-checks", "hoist-checked-loads,hoist-checks", "split-inductions",
+     "serialize-loops", "unroll-walks,make-division-total"});
 
 constexpr StringLiteral kCanonicalLoops =
     "function(adce,lower-switch,unreachableblockelim,fix-irreducible,loop-simplify,lcssa)";

@@ -68,8 +68,9 @@ enum class Op {
   Resources,   // ptr addrspace(1) ingot.resources(): abi::Launch::resources
   Validation,  // ptr addrspace(1) ingot.validation(): abi::Launch::validation
 
-  // void ingot.observe(i32 site, i1 applies, i64 address, i64 bytes): one call of an abi::Checker
-  // for all the active lanes in which it applies.
+  // void ingot.observe(i32 site, i1 applies, i64 address, i64 bytes, i32 slot): one call of an
+  // abi::Observer for all the active lanes in which it applies. The slot is as an abi::Footprint's,
+  // and is poison unless the site is an access.
   Observe,
   CheckedDevicePointer,  // See checked_pointer.hpp.
   CheckedGroupPointer,
@@ -91,8 +92,9 @@ enum class Op {
                 // gives an unspecified value
   ReduceInt,    // i32 ingot.simd.reduce.i32(i32 Reduction, i32)
   ReduceFloat,  // float ingot.simd.reduce.f32(i32 Reduction, float)
-  ScanInt,      // i32 ingot.simd.scan.i32(i32 Reduction, i32): exclusive; Add or Multiply
-  ScanFloat,    // float ingot.simd.scan.f32(i32 Reduction, float): likewise
+  ScanInt,      // i32 ingot.simd.scan.i32(i32 Reduction, i32): exclusive; Add or Multiply, and in
+                // the CPU's own passes any
+  ScanFloat,    // float ingot.simd.scan.f32(i32 Reduction, float): exclusive; Add or Multiply
   // {float, float} ingot.simd.matrix_multiply(float a0, a1, b0, b1, c0, c1): a * b + c for 8x8
   // matrices, with all lanes active. Lane l holds row (l>>4&1)*4 + (l>>1&3), and column
   // (l>>3&1)*4 + (l&1)*2 and the next.

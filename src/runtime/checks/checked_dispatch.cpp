@@ -43,25 +43,22 @@ uint64_t CheckedDispatch::vetAccess(Checker* checker, const abi::GroupRun* run, 
   const uint32_t lane = thread % abi::kSimdWidth;
   if (site.bytes <= limit && address - start <= limit - site.bytes) {
     if (!site.isObserved) return address;
-    const struct {
-      abi::Footprint head;
-      int32_t offset = 0;
-    } footprint{{siteIndex, abi::kBufferSlots, /*laneBytes=*/0, /*offsetCount=*/1, /*runCount=*/0}};
+    const abi::Footprint footprint{.site = siteIndex, .slot = abi::kBufferSlots};
     std::array<uint64_t, abi::kSimdWidth> addresses;
     std::array<uint64_t, abi::kSimdWidth> sizes;
     addresses[lane] = address;
     sizes[lane] = site.bytes;
-    run->observer->observe(run->observer, run, groupX, thread / abi::kSimdWidth, &footprint.head,
+    run->observer->observe(run->observer, run, groupX, thread / abi::kSimdWidth, &footprint,
                            1U << lane, addresses.data(), sizes.data());
     return address;
   }
-  const auto threads = static_cast<uint32_t>(abi::volume(run->size));
-  self.noteBadAccess(siteIndex,
-                     {.target = target,
-                      .offset = static_cast<int64_t>(address - start),
-                      .bytes = site.bytes,
-                      .thread = positionOf(thread % threads, run->size),
-                      .group = {groupX + thread / threads, run->first[1], run->first[2]}});
+  const RunningGroup group{.position = {groupX, run->first[1], run->first[2]}, .size = run->size};
+  const ThreadPlace place = group.placeOf(thread);
+  self.noteBadAccess(siteIndex, {.target = target,
+                                 .offset = static_cast<int64_t>(address - start),
+                                 .bytes = site.bytes,
+                                 .thread = place.thread,
+                                 .group = place.group});
   return zerosFor(site, lane);
 }
 

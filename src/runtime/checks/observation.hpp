@@ -23,7 +23,12 @@ struct RunningGroup {
   abi::Size3 position{};
   abi::Size3 size{};
 
-  ThreadPlace placeOf(uint32_t thread) const { return {positionOf(thread, size), position}; }
+  // Where threadgroups share a vector, `thread` counts on through those after this one.
+  ThreadPlace placeOf(uint32_t thread) const {
+    const auto threads = static_cast<uint32_t>(abi::volume(size));
+    return {positionOf(thread % threads, size),
+            {position[0] + thread / threads, position[1], position[2]}};
+  }
 };
 
 // What one thread does at a site. The address and the size are for a site that is an access.
@@ -53,8 +58,9 @@ struct Observation {
 
   Action first() const { return {&site, simdGroup * abi::kSimdWidth + std::countr_zero(lanes)}; }
 
+  // One action may stand for several of a loop's accesses, side by side.
   template <class Visit>
-  [[gnu::always_inline]] void forEachAccess(Visit visit) const {
+  [[gnu::always_inline]] void forEachStretch(Visit visit) const {
     for (uint32_t left = lanes; left != 0; left &= left - 1) {
       const uint32_t lane = std::countr_zero(left);
       const uint64_t bytes = sizes != nullptr ? sizes[lane] : site.bytes;
@@ -62,6 +68,18 @@ struct Observation {
       for (const int32_t offset : offsets)
         visit(Action{&site, simdGroup * abi::kSimdWidth + lane, addresses[lane] + offset, bytes});
     }
+  }
+
+  // It leaves out those that touch nothing from `begin` up to `end`.
+  template <class Visit>
+  void forEachAccess(Visit visit, uint64_t begin = 0, uint64_t end = UINT64_MAX) const {
+    forEachStretch([&](Action access) {
+      const uint64_t stop = std::min(access.address + access.bytes, end);
+      if (stop <= begin) return;
+      if (site.bytes != 0) access.bytes = site.bytes;
+      if (begin > access.address) access.address = begin - (begin - access.address) % access.bytes;
+      for (; access.address < stop; access.address += access.bytes) visit(access);
+    });
   }
 };
 

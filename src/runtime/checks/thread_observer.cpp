@@ -24,6 +24,11 @@ Spares& spares() {
   return spares;
 }
 
+// These are all that a loop may report while it makes writes that were observed together.
+bool mayComeAmidWrites(Kind kind) {
+  return kind != Kind::Access && kind != Kind::Barrier && kind != Kind::Fence && kind != Kind::Exit;
+}
+
 }  // namespace
 
 ThreadObserver::ThreadObserver()
@@ -50,6 +55,7 @@ void ThreadObserver::begin(const ObservedDispatch& dispatch) {
   turn_ = kNoTurn;
   steadySlots_ = dispatch.steadySlots;
   ignoredSlots = 0;
+  beginsPack = false;
   for (uint32_t slot = 0; slot < abi::kBufferSlots; ++slot) {
     const Buffer* buffer = group_.arguments->buffer(slot);
     if (buffer == nullptr) ignoredSlots |= steadySlots_ & 1U << slot;
@@ -80,10 +86,11 @@ void ThreadObserver::observeLanes(Observer* observer, const abi::GroupRun* run, 
                                   uint32_t lanes, const uint64_t* addresses,
                                   const uint64_t* sizes) {
   auto& self = *static_cast<ThreadObserver*>(observer);
-  self.conflicts_.settle();
+  const abi::Site& site = self.sites_[footprint->site];
+  if (!mayComeAmidWrites(site.kind)) self.conflicts_.settle();
   if (self.fenced_) self.fenced_->settle();
   if (self.turn_ != (uint64_t{groupX} << 32 | simdGroup)) self.beginTurn(*run, groupX, simdGroup);
-  const Observation seen{self.sites_[footprint->site],
+  const Observation seen{site,
                          footprint->site,
                          simdGroup,
                          lanes,
@@ -122,7 +129,11 @@ void ThreadObserver::beginGroup(const abi::GroupRun& run, uint32_t groupX) {
   const abi::Size3& groups = dispatch_->groups;
   const uint64_t index = (uint64_t{run.first[2]} * groups[1] + run.first[1]) * groups[0] + groupX;
   const uint32_t simdGroups = divideRoundingUp(abi::volume(run.size), abi::kSimdWidth);
-  races_.beginGroup(index, simdGroups);
+  if (std::exchange(beginsPack, false)) {
+    races_.beginPack(index, abi::volume(run.size));
+  } else {
+    races_.beginGroup(index, simdGroups);
+  }
   barriers_.beginGroup(simdGroups);
   if (fenced_) fenced_->beginGroup(index, simdGroups);
   if (strict_) strict_->beginGroup();
@@ -198,7 +209,7 @@ void ThreadObserver::observeUndefinedUse(const Observation& seen) {
 }
 
 void ThreadObserver::checkAlignment(const Observation& seen) {
-  seen.forEachAccess([&](const Action& access) {
+  seen.forEachStretch([&](const Action& access) {
     if (access.address % seen.site.alignment == 0) return;
     log_.noteAccess("misaligned", access, [&] {
       return fmt::format(", which is no multiple of {}", seen.site.alignment);

@@ -40,9 +40,7 @@ class BufferUses {
  public:
   // Returns false if the instruction may reach any buffer, or orders other accesses.
   bool add(Instruction& instruction) {
-    if (const auto check = CheckedPointer::of(&instruction))
-      return check->constant(CheckedPointer::kIsObserved) == 0;
-    if (isa<FenceInst>(instruction) || opOf(&instruction) == Op::Observe) return false;
+    if (isa<FenceInst>(instruction)) return false;
     if (!isa<LoadInst, StoreInst, AtomicRMWInst, AtomicCmpXchgInst, MemIntrinsic>(instruction))
       return true;
     return all_of(instruction.operand_values(), [&](Value* operand) {

@@ -9,6 +9,9 @@ namespace ingot::compiler {
 //   for (j < n) use(checked(p + j))      becomes      if (p and p + n - 1 pass, in every lane)
 //                                                       for (j < n) use(p + j)
 //                                                     else the loop as it was
+//
+// An observed check goes too if the observer is ignoring its buffer, or if it can be told in a
+// summary. See loop_summaries.hpp.
 void hoistChecks(llvm::Function& kernel);
 
 // The same for a loop around innermost ones, if it has enough checks of its own to pay for the

@@ -4,7 +4,8 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 
-#include "compiler/ir/checked_pointer.hpp"
+#include "compiler/cpu/scalar/observed_packs.hpp"
+#include "compiler/ir/intrinsics.hpp"
 #include "compiler/passes/group_memory.hpp"
 
 namespace ingot::compiler {
@@ -14,13 +15,12 @@ using namespace llvm;
 bool canPackGroups(Function& kernel, const abi::Variant& variant) {
   if (staticGroupMemory(*kernel.getParent()) * variant.groupsPerVector() > abi::kMaxGroupMemory)
     return false;
+  if (!canObservePacks(kernel)) return false;
   const DominatorTree dominators(kernel);
   const LoopInfo loops(dominators);
   return none_of(instructions(kernel), [&](const Instruction& instruction) {
-    if (const auto check = CheckedPointer::of(&instruction))
-      return check->constant(CheckedPointer::kIsObserved) != 0;
     if (const auto op = opOf(&instruction)) {
-      return op == Op::GroupMemory || op == Op::Observe ||
+      return op == Op::GroupMemory ||
              (isCollective(*op) && op != Op::Barrier && op != Op::SimdBarrier);
     }
     // A group that waits for another must not hold it up.

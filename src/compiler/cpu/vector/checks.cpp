@@ -20,13 +20,15 @@ using enum CheckedPointer::Operand;
 
 // With more, testing each leader takes longer than testing the vector.
 constexpr size_t kMaxTestedLeaders = 4;
+constexpr int32_t kRunBytes = 64;
 
 Constant* makeFootprint(LaneBuilder& builder, uint32_t site, uint32_t slot, uint32_t laneBytes,
                         ArrayRef<int64_t> offsets, ArrayRef<Run> runs) {
   SmallVector<uint32_t> words{site, slot, laneBytes, uint32_t(offsets.size()),
                               uint32_t(runs.size())};
   append_range(words, offsets);
-  for (const auto [lane, offset, bytes] : runs) append_values(words, lane, offset, bytes);
+  for (const auto [lane, offset, bytes] : runs)
+    append_values(words, lane, offset, Lo_32(bytes), Hi_32(bytes));
   Constant* value = ConstantDataArray::get(builder.getContext(), words);
   return new GlobalVariable(*builder.GetInsertBlock()->getModule(), value->getType(),
                             /*isConstant=*/true, GlobalValue::PrivateLinkage, value);
@@ -65,7 +67,7 @@ class CheckSet {
         [&] { return Values{testLanes()}; });
     const auto observed = [&] {
       if (model_.constant(kIsObserved) != 0)
-        builder_.unless(isIgnored(builder_, model_), [&] { observeAll(); });
+        builder_.unless(isIgnored(builder_, slotOf(model_)), [&] { observeAll(); });
       return sound();
     };
     return builder_.choose(passes.front(), observed, suspect);
@@ -139,10 +141,16 @@ class CheckSet {
     sort(starts);
     SmallVector<Run> runs;
     for (const auto& [leader, start] : starts) {
-      if (runs.empty() || runs.back().lane != leader ||
-          runs.back().offset + runs.back().bytes < start)
-        runs.push_back({leader, start});
-      runs.back().bytes = start + int32_t(model_.constant(kBytes)) - runs.back().offset;
+      const int32_t end = start + int32_t(model_.constant(kBytes));
+      for (int32_t next = start; next < end;) {
+        if (runs.empty() || runs.back().lane != leader || next < runs.back().offset ||
+            int64_t{next} - runs.back().offset >= kRunBytes)
+          runs.push_back({leader, next});
+        const int32_t skipped = next - runs.back().offset;
+        const int32_t count = std::min(end - next, kRunBytes - skipped);
+        runs.back().bytes |= maskTrailingOnes<uint64_t>(count) << skipped;
+        next += count;
+      }
     }
     return runs;
   }
@@ -216,10 +224,10 @@ Value* widenCheckedPointer(LaneBuilder& builder, CheckedPointer check) {
 void widenObservation(LaneBuilder& builder, CallInst& source) {
   Value* applies = source.getArgOperand(1);
   Value* lanes = builder.CreateAnd(builder.mask(), builder.toMask(builder.wide(applies)));
-  builder.unless(builder.CreateIsNull(lanes), [&] {
-    observe(builder, makeFootprint(builder, selectorOf(source), abi::kBufferSlots, 0, {0}, {}),
-            lanes, spill(builder, source.getArgOperand(2), 0),
-            spill(builder, source.getArgOperand(3), 1));
+  const uint32_t slot = slotObservedBy(source).value_or(abi::kBufferSlots);
+  builder.unless(builder.CreateOr(builder.CreateIsNull(lanes), isIgnored(builder, slot)), [&] {
+    observe(builder, makeFootprint(builder, selectorOf(source), slot, 0, {0}, {}), lanes,
+            spill(builder, source.getArgOperand(2), 0), spill(builder, source.getArgOperand(3), 1));
   });
 }
 

@@ -31,9 +31,11 @@ void observeSite(IRBuilderBase& builder, std::vector<abi::Site>& sites, abi::Sit
     Type* type = builder.getInt64Ty();
     return value != nullptr ? builder.CreateZExt(value, type) : PoisonValue::get(type);
   };
+  Value* slot = PoisonValue::get(builder.getInt32Ty());
+  if (site.kind == abi::Site::Kind::Access) slot = builder.getInt32(abi::kBufferSlots);
   emitOp(builder, Op::Observe,
          {builder.getInt32(sites.size()), applies != nullptr ? applies : builder.getTrue(),
-          wide(address), wide(size)});
+          wide(address), wide(size), slot});
   sites.push_back(std::move(site));
 }
 

@@ -25,33 +25,41 @@ void Conflicts::beginDispatch(const abi::Size3& groups) {
 bool Conflicts::awaitOthersWrites(uint64_t line) const {
   constexpr uint64_t kPatienceNanoseconds = 200'000;
   std::optional<uint64_t> deadline;
-  for (const Conflicts* other = first_; other != nullptr;) {
-    const auto [begin, end] = other->pending();
-    if (other == this || line < begin || line >= end) {
-      other = other->next_;
-      continue;
+  for (const Conflicts* other = first_; other != nullptr; other = other->next_) {
+    const uint64_t settlings = other->settlings_;
+    const auto isPending = [&] {
+      const auto [begin, end] = other->pending();
+      return line >= begin && line < end && other->settlings_ == settlings;
+    };
+    while (other != this && isPending()) {
+      if (!deadline) deadline = hostNanoseconds() + kPatienceNanoseconds;
+      if (hostNanoseconds() > *deadline) return false;
+      std::this_thread::yield();
     }
-    if (!deadline) deadline = hostNanoseconds() + kPatienceNanoseconds;
-    if (hostNanoseconds() > *deadline) return false;
-    std::this_thread::yield();
   }
   return true;
 }
 
+// An atomic update within the dispatch races with a write whichever is first, and its result may
+// not be in memory yet.
+bool Conflicts::mayBeHarmless(const abi::Site& site, const Rival& rival) const {
+  return forgivesSameValue_ && kindOf(site) == kWrite && writes(rival.kind) &&
+         (rival.kind == kWrite || rival.work != nullptr || !siteNumbered(rival.site).site.isUpdate);
+}
+
 void Conflicts::blame(const Observation& seen, uint64_t line, ByteSet bytes, const Rival& rival) {
-  const bool mayBeHarmless =
-      forgivesSameValue_ && kindOf(seen.site) == kWrite && writes(rival.kind);
-  if (mayBeHarmless && !rival.isInOwnGroup && rival.work == nullptr && !awaitOthersWrites(line))
-    return;
-  seen.forEachAccess([&](const Action& access) {
+  const bool isInDoubt = mayBeHarmless(seen.site, rival);
+  if (isInDoubt && !rival.isInOwnGroup && rival.work == nullptr && !awaitOthersWrites(line)) return;
+  const auto blameOne = [&](const Action& access) {
     const ByteSet common = bytesIn(line, access.address, access.bytes) & bytes;
     if (common == 0) return;
-    if (!mayBeHarmless) return note(access, rival);
+    if (!isInDoubt) return note(access, rival);
     Doubt& doubt = doubts_.emplace_back(Doubt{access, rival, line, common});
     const int first = std::countr_zero(common);
     std::memcpy(&doubt.before[first], reinterpret_cast<const void*>(line + first),
                 std::bit_width(common) - first);
-  });
+  };
+  seen.forEachAccess(blameOne, line, line + kLineBytes);
 }
 
 void Conflicts::settleDoubts() {
@@ -78,7 +86,8 @@ void Conflicts::note(const Action& access, const Rival& rival) {
 std::string Conflicts::describe(const Rival& rival) const {
   if (rival.work != nullptr) return rival.work->describe(rival.site);
   const std::string start = "with no barrier between, ";
-  if (rival.actor >= Trace::kSeveralActors) return start + "another threadgroup";
+  if (rival.actor >= Trace::kSeveralActors || rival.actor % kSimdGroupsPerActor == kPackedGroups)
+    return start + "another threadgroup";
   const std::string simdGroup = fmt::format("SIMD-group {}", rival.actor % kSimdGroupsPerActor);
   if (rival.isInOwnGroup) return start + simdGroup;
   return fmt::format("{}{} of threadgroup ({})", start, simdGroup,

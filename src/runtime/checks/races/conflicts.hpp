@@ -1,7 +1,7 @@
 // Turns the conflicts that one CPU thread's detectors see into findings.
 //
 // Two writes are harmless if the second leaves the bytes as they were. A write is observed before
-// it happens, so that is settled at the next observation.
+// it happens, so that is settled when the next access, barrier, fence or exit is.
 #pragma once
 
 #include "runtime/checks/finding_log.hpp"
@@ -9,7 +9,13 @@
 
 namespace ingot::runtime {
 
-inline constexpr uint32_t kSimdGroupsPerActor = abi::kMaxThreadsPerGroup / abi::kSimdWidth;
+// In an actor, this takes the place of the SIMD-group for threadgroups that share a vector.
+inline constexpr uint32_t kPackedGroups = abi::kMaxThreadsPerGroup / abi::kSimdWidth;
+inline constexpr uint32_t kSimdGroupsPerActor = 2 * kPackedGroups;
+
+inline uint32_t actorOf(uint64_t group, uint32_t simdGroup) {
+  return std::min<uint64_t>(group * kSimdGroupsPerActor + simdGroup, Trace::kSeveralActors);
+}
 
 // The earlier of two accesses that nothing orders.
 struct Rival {
@@ -33,9 +39,10 @@ class Conflicts {
 
   void blame(const Observation& seen, uint64_t line, ByteSet bytes, const Rival& rival);
 
-  // Call it before all else at each observation, when the writes of the last one have happened.
+  // Call it before all else at those observations, when the writes of the last one have happened.
   void settle() {
     pendingEnd_.store(0, std::memory_order_release);
+    settlings_.store(settlings_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
     if (!doubts_.empty()) [[unlikely]]
       settleDoubts();
   }
@@ -61,6 +68,7 @@ class Conflicts {
     std::array<std::byte, kLineBytes> before;
   };
 
+  bool mayBeHarmless(const abi::Site& site, const Rival& rival) const;
   bool awaitOthersWrites(uint64_t line) const;
   void settleDoubts();
   void note(const Action& access, const Rival& rival);
@@ -72,6 +80,8 @@ class Conflicts {
   std::vector<Doubt> doubts_;
   std::atomic<uint64_t> pendingBegin_ = 0;
   std::atomic<uint64_t> pendingEnd_ = 0;
+  // Waiters watch this count too, since a loop's lines are pending again as soon as they settle.
+  std::atomic<uint64_t> settlings_ = 0;
 
   // All of them form a list, since none is ever destroyed.
   static inline std::atomic<const Conflicts*> first_;

@@ -101,11 +101,9 @@ void FencedDetector::touch(const Observation& seen, uint64_t line, ByteSet bytes
         (isRival && simdGroups_[simdGroup_].acquired.covers(earlier.moment))) {
       if (subsumes(kind, earlier.kind)) earlier.bytes &= ~bytes;
     } else if (isRival) {
-      const uint64_t actor = earlier.moment.group * kSimdGroupsPerActor + earlier.moment.simdGroup;
       rivals.emplace_back(
           earlier.bytes & bytes,
-          Rival{earlier.site, earlier.kind,
-                static_cast<uint32_t>(std::min<uint64_t>(actor, Trace::kSeveralActors)),
+          Rival{earlier.site, earlier.kind, actorOf(earlier.moment.group, earlier.moment.simdGroup),
                 earlier.moment.group == group_});
     }
   }

@@ -42,13 +42,20 @@ void RaceDetector::beginDispatch(CommandShadow& shadow, std::span<const abi::Sit
 
 void RaceDetector::beginGroup(uint64_t index, uint32_t simdGroups) {
   lines_.beginGroup();
-  firstActor_ = index * kSimdGroupsPerActor;
+  group_ = index;
   hasRivalsInGroup_ = findsInnerRaces_ && simdGroups > 1;
+  isPack_ = false;
+}
+
+void RaceDetector::beginPack(uint64_t index, uint32_t threadsPerGroup) {
+  beginGroup(index, 1);
+  isPack_ = true;
+  pack_.beginPack(index, threadsPerGroup, firstSite_);
 }
 
 void RaceDetector::beginTurn(uint32_t simdGroup, bool beginsInterval) {
   beginsInterval ? lines_.beginInterval() : lines_.beginTurn();
-  actor_ = std::min<uint64_t>(firstActor_ + simdGroup, Trace::kSeveralActors);
+  actor_ = actorOf(group_, isPack_ ? kPackedGroups : simdGroup);
 }
 
 [[gnu::always_inline]] inline const CommandShadow::Page& RaceDetector::pageAt(uint64_t address) {
@@ -90,9 +97,22 @@ template <AccessKind kKind>
   if (!page.earlier.empty()) blameEarlierWork(seen, page, address, bytes);
 }
 
+// Whether several threadgroups have touched these bytes from this site, and no other site has
+// touched the line. Whatever races with this access then races with one of theirs too.
+[[gnu::always_inline]] inline bool RaceDetector::isOldNews(const Observation& seen,
+                                                           uint64_t address, ByteSet bytes,
+                                                           AccessKind kind) {
+  const CommandShadow::Page& page = pageAt(address);
+  const Trace* trace = page.own->tracesAt(address);
+  return trace != nullptr && trace->tag == Trace::tagOf(firstSite_ + seen.siteIndex, kind) &&
+         (bytes & ~trace->repeated) == 0 && trace->next == nullptr && page.earlier.empty();
+}
+
 template <bool kIsInGroupMemory, AccessKind kKind>
 [[gnu::always_inline]] inline void RaceDetector::touch(const Observation& seen, uint64_t address,
                                                        ByteSet bytes) {
+  // Atomic variables are what many threadgroups share.
+  if (!kIsInGroupMemory && kKind >= kAtomicRead && isOldNews(seen, address, bytes, kKind)) return;
   GroupLines::Line& line =
       kIsInGroupMemory ? lines_.inGroupMemory(address) : lines_.inDeviceMemory(address);
   if (hasRivalsInGroup_) {
@@ -104,6 +124,8 @@ template <bool kIsInGroupMemory, AccessKind kKind>
     }
   }
   if constexpr (!kIsInGroupMemory) {
+    if (const ByteSet contested = isPack_ ? rivalsOf(kKind, line.ofGroup) & bytes : 0)
+      pack_.blame(seen, address, contested);
     if (const ByteSet fresh = bytes & ~line.ofGroup[kKind])
       publish<kKind>(seen, address, fresh, line.ofGroup);
   } else {
@@ -118,6 +140,7 @@ void RaceDetector::touchAll(const Observation& seen) {
   forEachTouchedLine(seen, [&](uint64_t address, ByteSet bytes) __attribute__((always_inline)) {
     touch<kIsInGroupMemory, kKind>(seen, address, bytes);
   });
+  if (!kIsInGroupMemory && isPack_) pack_.add(seen);
 }
 
 void RaceDetector::access(const Observation& seen) {
@@ -141,7 +164,7 @@ uint32_t RaceDetector::readSteady(const Observation& seen) {
   uint32_t count = 0;
   forEachTouchedLine(seen, [&](uint64_t address, ByteSet bytes) __attribute__((always_inline)) {
     const CommandShadow::Page& page = pageAt(address);
-    page.own->mark(address, bytes, tag, Trace::kSeveralActors, *pool_);
+    page.own->markSteady(address, bytes, tag, *pool_);
     if (!page.earlier.empty()) blameEarlierWork(seen, page, address, bytes);
     ++count;
   });

@@ -2,6 +2,7 @@
 
 #include "runtime/checks/races/conflicts.hpp"
 #include "runtime/checks/races/group_lines.hpp"
+#include "runtime/checks/races/pack_detector.hpp"
 
 namespace ingot::runtime {
 
@@ -17,6 +18,8 @@ class RaceDetector {
   void beginDispatch(CommandShadow& shadow, std::span<const abi::Site> sites, uint32_t firstSite,
                      bool findsInnerRaces);
   void beginGroup(uint64_t index, uint32_t simdGroups);
+  // The same for threadgroups that share a vector, from this one on.
+  void beginPack(uint64_t index, uint32_t threadsPerGroup);
   void beginTurn(uint32_t simdGroup, bool beginsInterval);
   void endDispatch() { lines_.shrink(); }
 
@@ -40,6 +43,7 @@ class RaceDetector {
   void publish(const Observation& seen, uint64_t address, ByteSet bytes, BytesByKind& own);
 
   const CommandShadow::Page& pageAt(uint64_t address);
+  bool isOldNews(const Observation& seen, uint64_t address, ByteSet bytes, AccessKind kind);
   void blameSimdGroups(const Observation& seen, const GroupLines::Line& line, uint64_t address,
                        ByteSet bytes);
   void blameGroups(const Observation& seen, const Trace* traces, uint64_t address, ByteSet bytes);
@@ -50,6 +54,7 @@ class RaceDetector {
   FindingLog& log_;
   Conflicts& conflicts_;
   GroupLines lines_;
+  PackDetector pack_{conflicts_};
   std::array<RecentPage, 4096> recentPages_;
   uint64_t dispatch_ = 0;  // It counts them.
 
@@ -60,7 +65,8 @@ class RaceDetector {
   bool findsInnerRaces_ = true;
 
   bool hasRivalsInGroup_ = false;
-  uint64_t firstActor_ = 0;
+  bool isPack_ = false;
+  uint64_t group_ = 0;
   uint32_t actor_ = 0;  // As a Trace's.
   bool hasSoughtUninitialized_ = false;
 };

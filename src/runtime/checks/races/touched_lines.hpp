@@ -20,24 +20,27 @@ template <class Visit>
     }
     gathered |= bytes;
   };
-  const uint64_t size = seen.laneBytes;
-  const bool areLanesSmall = size != 0 && size <= kLineBytes;
-  if (!seen.runs.empty() && (seen.runs.size() < abi::kSimdWidth / 2 || !areLanesSmall)) {
+  const auto gatherFrom = [&](uint64_t address, ByteSet bytes) __attribute__((always_inline)) {
+    const uint64_t skipped = address % kLineBytes;
+    gather(address - skipped, bytes << skipped);
+    if (const ByteSet beyond = bytes >> 1 >> (kLineBytes - 1 - skipped)) [[unlikely]]
+      gather(address - skipped + kLineBytes, beyond);
+  };
+  if (!seen.runs.empty()) {
     for (const abi::Footprint::Run& run : seen.runs)
-      forEachLine(seen.addresses[run.lane] + run.offset, run.bytes, visit);
-  } else if (areLanesSmall) {
-    const ByteSet fromStart = ~ByteSet{0} >> (kLineBytes - size);
+      gatherFrom(seen.addresses[run.lane] + run.offset, run.bytes);
+  } else if (seen.laneBytes != 0 && seen.laneBytes <= kLineBytes) {
+    const ByteSet bytes = kWholeLine >> (kLineBytes - seen.laneBytes);
     const int64_t offset = seen.offsets.front();
-    for (uint32_t left = seen.lanes; left != 0; left &= left - 1) {
-      const uint64_t address = seen.addresses[std::countr_zero(left)] + offset;
-      const uint64_t skipped = address % kLineBytes;
-      gather(address - skipped, fromStart << skipped);
-      if (skipped + size > kLineBytes) [[unlikely]]
-        gather(address - skipped + kLineBytes, fromStart >> (kLineBytes - skipped));
-    }
+    for (uint32_t left = seen.lanes; left != 0; left &= left - 1)
+      gatherFrom(seen.addresses[std::countr_zero(left)] + offset, bytes);
   } else {
-    seen.forEachAccess([&](const Action& access) __attribute__((always_inline)) {
-      forEachLine(access.address, access.bytes, gather);
+    // Lanes often sweep the same bytes.
+    Action last{};
+    seen.forEachStretch([&](const Action& stretch) __attribute__((always_inline)) {
+      if (stretch.address != last.address || stretch.bytes != last.bytes)
+        forEachLine(stretch.address, stretch.bytes, gather);
+      last = stretch;
     });
   }
   if (gathered != 0) visit(current, gathered);
