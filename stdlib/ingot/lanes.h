@@ -88,7 +88,8 @@ inline uint quad_voters(bool vote) { return op::ballot(vote) >> (op::lane() & ~3
   class group##_vote {                                                                      \
    public:                                                                                  \
     typedef Bits vote_t;                                                                    \
-    constexpr explicit group##_vote(vote_t bits = 0) : __bits(bits) {}                      \
+    constexpr explicit group##_vote(vote_t bits = 0)                                        \
+        : __bits(width == 4 ? bits & __every : bits) {}                                     \
     constexpr explicit operator vote_t() const { return __bits; }                           \
     constexpr bool all() const { return (__bits & __every) == __every; }                    \
     constexpr bool any() const { return (__bits & __every) != 0; }                          \

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ingot/bvh.h>
+#include <ingot/instance_descriptors.h>
 #include <metal_visible_function_table>
 
 namespace metal::raytracing {
@@ -99,6 +100,8 @@ struct acceleration_structure {
   static_assert(sizeof(__ingot::ray_tags<Tags...>) != 0);
 
   constant __ingot::bvh_header* __header = nullptr;
+
+  operator MTLResourceID() const { return {ulong(__header)}; }
 
   uint get_instance_count() const {
     static_assert(__is_instanced, "only an instance acceleration structure has instances");

@@ -80,3 +80,15 @@ constexpr __vector<bool, N> operator~(__vector<bool, N, P> a) {
 }
 
 }  // namespace __ingot::types
+
+// The operators above deduce their operands, so they miss a class that only converts to a vector.
+// Within such a Wrapper of a T, this defines an operator that converts it first.
+#define __INGOT_UNWRAPPING_OPERATOR(Wrapper, op, condition)           \
+  template <class U, bool applies = condition, __INGOT_IF(applies)>   \
+  friend constexpr auto operator op(Wrapper a, U b) {                 \
+    return a.operator T() op b;                                       \
+  }                                                                   \
+  template <class U, __INGOT_IF(condition && !__is_same(U, Wrapper))> \
+  friend constexpr auto operator op(U a, Wrapper b) {                 \
+    return a op b.operator T();                                       \
+  }

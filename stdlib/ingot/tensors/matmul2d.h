@@ -158,11 +158,11 @@ class matmul2d {
         source);
   }
 
-  template <class Left, class Right, class Element, class Source>
+  template <class Left, class Right, class Element, class Index = int, class Source>
   bool is_compatible_as_left_input(const Source&) const {
     return __is_same(typename Source::layout, decltype(__factor_layout<__m, !__transposes_left>()));
   }
-  template <class Left, class Right, class Element, class Source>
+  template <class Left, class Right, class Element, class Index = int, class Source>
   bool is_compatible_as_right_input(const Source&) const {
     return __is_same(typename Source::layout, decltype(__factor_layout<__n, __transposes_right>()));
   }

@@ -80,6 +80,18 @@ TEST_F(Logging, EachThreadsMessageHasItsLoggerAndLevel) {
                                             std::tuple("app", "solver", MTL::LogLevelFault)));
 }
 
+TEST_F(Logging, ATypeChoosesTheLevel) {
+  log(commandsFor(makeState(MTL::LogLevelInfo)), R"(
+    const log_type types[] = {log_type_debug, log_type_info, log_type_default, log_type_error, log_type_fault};
+    own.log_with_type(types[i], "type %u", i);)",
+      5);
+  EXPECT_THAT(messages, UnorderedElementsAre("type 1", "type 2", "type 3", "type 4"));
+  EXPECT_THAT(origins, UnorderedElementsAre(std::tuple("app", "solver", MTL::LogLevelInfo),
+                                            std::tuple("app", "solver", MTL::LogLevelNotice),
+                                            std::tuple("app", "solver", MTL::LogLevelError),
+                                            std::tuple("app", "solver", MTL::LogLevelFault)));
+}
+
 TEST_F(Logging, NeedsTheOptionAndAState) {
   log(commandsFor(makeState()), R"(own.log("no");)", 1, /*isEnabled=*/false);
   log(commandsFor(nullptr), R"(own.log("no");)");

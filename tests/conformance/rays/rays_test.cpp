@@ -138,6 +138,57 @@ TEST(Rays, InstancesMayBeCountedAndNamedInBuffers) {
               near({6}));
 }
 
+TEST(Rays, KernelsDescribeInstancesAsTheHostDoes) {
+  using Instance = MTL::IndirectAccelerationStructureInstanceDescriptor;
+  auto* structure = build(primitives({triangles(triangleAt(1))}));
+  MTL::Buffer* described = makeBuffer(std::vector<Instance>(1));
+  MTL::Library* library = makeLibrary(std::string(kPrelude) + R"(
+    static_assert(sizeof(MTLAccelerationStructureInstanceDescriptor) == 64);
+    static_assert(sizeof(MTLAccelerationStructureUserIDInstanceDescriptor) == 68);
+    kernel void k(device MTLIndirectAccelerationStructureInstanceDescriptor& out,
+                  primitive_acceleration_structure part) {
+      for (int i = 0; i < 3; ++i) out.transformationMatrix[i] = float3x3(1)[i];
+      out.transformationMatrix[3] = MTLPackedFloat3(0, 0, 5);
+      out.options = MTLAccelerationStructureInstanceOptionOpaque;
+      out.mask = 2;
+      out.intersectionFunctionTableOffset = 0;
+      out.userID = 9;
+      out.accelerationStructureID = part;
+    })");
+  auto* pipeline = pipelines::build(pipelines::describe(pipelines::function(library, "k"), {}));
+  ASSERT_TRUE(compute([&](auto* encoder) {
+    encoder->setComputePipelineState(pipeline);
+    encoder->setBuffer(described, 0, 0);
+    encoder->setAccelerationStructure(structure, 1);
+    encoder->dispatchThreads({1, 1, 1}, {1, 1, 1});
+  }));
+  EXPECT_EQ(read<Instance>(described)[0].options, MTL::AccelerationStructureInstanceOptionOpaque);
+  auto* descriptor = MTL::IndirectInstanceAccelerationStructureDescriptor::descriptor();
+  descriptor->setInstanceDescriptorBuffer(described);
+  descriptor->setMaxInstanceCount(1);
+  descriptor->setInstanceCountBuffer(makeBuffer<uint32_t>({1}));
+  EXPECT_THAT(trace(build(descriptor), "instancing", R"(
+      const auto hit = intersector<instancing>().intersect(up(0.1, 0.1), scene, 2);
+      put(hit.distance), put(hit.user_instance_id);
+      for (uint mask = 1; mask <= 2; ++mask)
+        intersector<instancing>().intersect(up(0.1, 0.1), scene, mask, [&](auto found) { put(found.get_user_instance_id()); });)"),
+              near({6, 9, 0, 9}));
+}
+
+TEST(Rays, ACallbackGetsTheResultAndThePayload) {
+  EXPECT_THAT(trace(build(primitives({triangles(triangleAt(3))})), "", R"(
+      const intersector<triangle_data> tracer;
+      const intersection_function_table<triangle_data> table;
+      const auto report = [&](intersection_result_ref<triangle_data> hit) {
+        put(hit.get_distance()), put(hit.get_triangle_barycentric_coord().y), put(hit.get_ray_origin().x);
+      };
+      tracer.intersect(up(0.25, 0.5), scene, report);
+      tracer.intersect(up(0.5, 0.25), scene, table, report);
+      tracer.intersect(up(1, 1), scene, 7u, [&](auto hit, const ray_data uint& payload) { put(int(hit.get_type())), put(payload); });
+      tracer.intersect(up(0.1, 0.1), scene, table, 8.0f, [&](auto hit, float payload) { put(int(hit.get_type())), put(payload); });)"),
+              near({3, 0.5, 0.25, 3, 0.25, 0.5, 0, 7, 1, 8}));
+}
+
 TEST(Rays, AQueryLeavesCandidatesToTheKernel) {
   auto* opaque = triangles(triangleAt(8));
   opaque->setOpaque(true);

@@ -23,11 +23,14 @@ constexpr auto kAdditions = std::to_array<std::pair<uint32_t, llvm::StringLitera
      "quad_shuffle_and_fill_up simd_shuffle_and_fill_down simd_shuffle_and_fill_up"},
     {300, "atomic_float mesh mesh_grid_properties topology"},
     {310,
+     "MTLIndirectAccelerationStructureInstanceDescriptor MTLResourceID "
      "bfloat bfloat2 bfloat3 bfloat4 nextafter packed_bfloat2 packed_bfloat3 packed_bfloat4 "
      "simdgroup_bfloat8x8"},
     {320,
-     "atomic_thread_fence memory_order_seq_cst os_log os_log_default thread_scope "
-     "thread_scope_device thread_scope_simdgroup thread_scope_thread thread_scope_threadgroup"},
+     "atomic_thread_fence intersection_result_ref log_type log_type_debug log_type_default "
+     "log_type_error log_type_fault log_type_info memory_order_seq_cst os_log os_log_default "
+     "thread_scope thread_scope_device thread_scope_simdgroup thread_scope_thread "
+     "thread_scope_threadgroup"},
     {410, "block_color deinterleave interleave sparse_block_color"},
 });
 
