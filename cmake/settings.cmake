@@ -22,6 +22,18 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
 # Debian's GCC links this way by default and Clang does not. Tests should see what both make.
 add_link_options(LINKER:--as-needed)
 
+# The sources that are for one architecture alone have this name, which is a Mac's for it.
+string(REPLACE aarch64 arm64 INGOT_ARCHITECTURE ${CMAKE_SYSTEM_PROCESSOR})
+if(NOT INGOT_ARCHITECTURE MATCHES "^(x86_64|arm64)$")
+  message(FATAL_ERROR "Ingot runs on x86-64 and arm64, but this is ${CMAKE_SYSTEM_PROCESSOR}")
+endif()
+
+# On arm64, Linux's `char` is unsigned, and compilers fuse a product into a sum. These give the
+# results of x86-64.
+if(INGOT_ARCHITECTURE STREQUAL arm64)
+  add_compile_options(-fsigned-char -ffp-contract=off)
+endif()
+
 # A parent project's unoptimised build should not slow down every kernel's compilation.
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   add_compile_options(-O2)

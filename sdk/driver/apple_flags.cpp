@@ -5,10 +5,14 @@
 #include <span>
 #include <sstream>
 
+#include "support/processor/processor.hpp"
+
 namespace fs = std::filesystem;
 
 namespace ingot::sdk {
 namespace {
+
+constexpr bool kIsArm = kArchitectureName == "arm64";
 
 using Values = std::span<const std::string>;
 
@@ -115,11 +119,11 @@ size_t wordsToDrop(const std::deque<Word>& words) {
     if (flag == "-isysroot" || flag == "-iframework" || flag == "-F") return 2;
     if (flag == "-target" && namesApple(words[1].text)) return 2;
   }
-  for (const char* prefix :
-       {"-mmacosx-version-min=", "-mmacos-version-min=", "-mcpu=apple", "-mtune=apple",
-        "-march=armv", "-F", "-isysroot", "-fobjc-link-runtime"}) {
+  for (const char* prefix : {"-mmacosx-version-min=", "-mmacos-version-min=", "-mcpu=apple",
+                             "-mtune=apple", "-F", "-isysroot", "-fobjc-link-runtime"}) {
     if (flag.starts_with(prefix)) return 1;
   }
+  if (!kIsArm && flag.starts_with("-march=armv")) return 1;
   return flag.starts_with("--target=") && namesApple(flag) ? 1 : 0;
 }
 
@@ -154,7 +158,7 @@ Result<Translation> translate(const Arguments& arguments) {
     } else if (text == "-fmodules" || text == "-fcxx-modules") {
       out.usesModules = true;
     } else {
-      out.arguments.push_back(text == "-mcpu=native" ? "-march=native" : text);
+      out.arguments.push_back(!kIsArm && text == "-mcpu=native" ? "-march=native" : text);
     }
     words.erase(words.begin(), words.begin() + used);
   }

@@ -115,6 +115,8 @@ class Invocation {
       flags.insert(flags.end(),
                    {"-D__APPLE__", "-D__MACH__", "-isystem", sdk_.root / "apple/include"});
     if (usesLibcxx()) flags.emplace_back("-stdlib=libc++");
+    // It is signed on every Mac, but not on Linux for arm64.
+    flags.emplace_back("-fsigned-char");
     // To Apple's Clang this is only a warning.
     flags.emplace_back("-Wno-error=incompatible-pointer-types");
     // A Mac's headers declare POSIX and BSD's functions whatever the language's standard.

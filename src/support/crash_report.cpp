@@ -8,7 +8,7 @@
 #include <cstring>
 
 #include "support/findings.hpp"
-#include "support/signal_context.hpp"
+#include "support/processor/processor.hpp"
 
 namespace ingot {
 namespace {
@@ -32,20 +32,23 @@ void handle(int signal, siginfo_t* /*info*/, void* context) {
   std::raise(signal);
 }
 
+void watch(int signal) {
+  struct sigaction action{};
+  sigaction(signal, nullptr, &action);
+  if (action.sa_handler != SIG_DFL) return;
+  action.sa_sigaction = handle;
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
+  sigaction(signal, &action, nullptr);
+}
+
 }  // namespace
 
 void reportCrashes() {
   if (!isUnderCheck()) return;
   watchedProcess = getpid();
   CallStack::capture();  // The first call loads the unwinder.
-  for (const int signal : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT}) {
-    struct sigaction action{};
-    sigaction(signal, nullptr, &action);
-    if (action.sa_handler != SIG_DFL) continue;
-    action.sa_sigaction = handle;
-    action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-    sigaction(signal, &action, nullptr);
-  }
+  for (const int signal : kFaultSignals) watch(signal);
+  watch(SIGABRT);
 }
 
 std::string describeDeath(int signal) {

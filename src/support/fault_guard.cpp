@@ -17,7 +17,7 @@
 
 #include "support/floating_point.hpp"
 #include "support/mutex.hpp"
-#include "support/signal_context.hpp"
+#include "support/processor/processor.hpp"
 #include "support/thread.hpp"
 #include "support/thread_timer.hpp"
 
@@ -26,8 +26,6 @@ namespace {
 
 using Action = struct sigaction;
 using Handler = void (*)(int, siginfo_t*, void*);
-
-constexpr std::array kSignals{SIGSEGV, SIGBUS, SIGILL, SIGFPE};
 
 struct Guard {
   sigjmp_buf exit;
@@ -52,7 +50,7 @@ struct Displaced {
   int signal = 0;
   Action action{};
 };
-std::array<Displaced, 48> displaced;
+std::array<Displaced, 12 * kFaultSignals.size()> displaced;
 
 void passOn(Action& action, int signal, siginfo_t* info, void* context) {
   const Action called = action;
@@ -132,8 +130,8 @@ void handle(Displaced& previous, int signal, siginfo_t* info, void* context) {
     if (isTimer && !mayStop(*guard, instructionOf(context))) return;
     activeGuard = nullptr;
     guard->fault = {isTimer ? (guard->isInterrupted() ? Interrupted : TimeLimit)
-                    : signal == SIGILL || signal == SIGFPE ? BadInstruction
-                                                           : BadAddress,
+                    : signal == SIGSEGV || signal == SIGBUS ? BadAddress
+                                                            : BadInstruction,
                     reinterpret_cast<uint64_t>(info->si_addr), instructionOf(context)};
     pthread_sigmask(SIG_SETMASK, &interrupted.uc_sigmask, nullptr);
     siglongjmp(guard->exit, 1);
@@ -175,7 +173,7 @@ class ThreadState {
   ThreadState() {
     sigset_t signals;
     sigemptyset(&signals);
-    for (const int signal : kSignals) sigaddset(&signals, signal);
+    for (const int signal : kFaultSignals) sigaddset(&signals, signal);
     pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
 
     stack_t existing{};
@@ -233,7 +231,7 @@ void claimFaultSignals(uint64_t now) {
   if (Action current{}; now - lastLook < kMomentNanoseconds && isOurs(SIGSEGV, current)) return;
   static constinit Mutex mutex;
   const std::scoped_lock lock(mutex);
-  for (const int signal : kSignals) claim(signal);
+  for (const int signal : kFaultSignals) claim(signal);
   lastLook = now;
 }
 

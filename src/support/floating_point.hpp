@@ -1,10 +1,6 @@
 #pragma once
 
-#ifdef __x86_64__
-#include <xmmintrin.h>
-#else
-#include <cfenv>
-#endif
+#include "support/processor/processor.hpp"
 
 namespace ingot {
 
@@ -12,30 +8,13 @@ namespace ingot {
 // the program has chosen. The program's modes and exception flags then come back as they were.
 class DefaultFloatingPoint {
  public:
+  DefaultFloatingPoint() { saved_.leaveForDefaultModes(); }
   DefaultFloatingPoint(const DefaultFloatingPoint&) = delete;
   DefaultFloatingPoint& operator=(const DefaultFloatingPoint&) = delete;
-
-#ifdef __x86_64__
-  // Nothing of Ingot's uses the x87 unit, whose state takes a hundred times as long to change.
-  DefaultFloatingPoint() : saved_(_mm_getcsr()) {
-    if ((saved_ & ~_MM_EXCEPT_MASK) != _MM_MASK_MASK) _mm_setcsr(_MM_MASK_MASK);
-  }
-  ~DefaultFloatingPoint() {
-    if (_mm_getcsr() != saved_) _mm_setcsr(saved_);
-  }
+  ~DefaultFloatingPoint() { saved_.restore(); }
 
  private:
-  unsigned saved_;
-#else
-  DefaultFloatingPoint() {
-    std::fegetenv(&saved_);
-    std::fesetenv(FE_DFL_ENV);
-  }
-  ~DefaultFloatingPoint() { std::fesetenv(&saved_); }
-
- private:
-  std::fenv_t saved_;
-#endif
+  FloatingPointState saved_;
 };
 
 }  // namespace ingot

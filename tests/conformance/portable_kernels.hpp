@@ -13,7 +13,12 @@
 
 namespace ingot::test {
 
+// A whole number of pages, on any kernel.
+#ifdef __aarch64__
+inline constexpr size_t kPage = 65536;
+#else
 inline constexpr size_t kPage = 16384;
+#endif
 
 inline constexpr std::string_view kPortableKernels = R"(
   // The first thread takes this many rounds. The result is false, but no compiler can know.

@@ -9,10 +9,14 @@ struct objc_super {
 };
 
 OBJC_EXPORT void objc_msgSend(void);
+OBJC_EXPORT void objc_msgSendSuper(void);
+
+// On arm64, the two above serve for every type of result.
+#ifdef __x86_64__
 OBJC_EXPORT void objc_msgSend_fpret(void);
 OBJC_EXPORT void objc_msgSend_stret(void);
-OBJC_EXPORT void objc_msgSendSuper(void);
 OBJC_EXPORT void objc_msgSendSuper_stret(void);
+#endif
 
 // The GNU runtime's way, which bindings take on Linux: look the method up, then call it.
 OBJC_EXPORT IMP objc_msg_lookup(id receiver, SEL selector);

@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 #include <sys/sysctl.h>
-#include <sys/utsname.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -11,6 +10,8 @@
 
 #include "api/darwin/version.hpp"
 #include "support/host_limits.hpp"
+#include "support/processor/name.hpp"
+#include "support/processor/processor.hpp"
 
 namespace {
 
@@ -21,7 +22,7 @@ std::string bytesOf(T value) {
 
 std::string terminated(std::string text) { return std::move(text += '\0'); }
 
-// The value on a line such as "model name : ..." of a file in /proc.
+// The value on a line such as "TracerPid: ..." of a file in /proc.
 std::string fieldOf(const char* path, std::string_view name) {
   std::ifstream file(path);
   for (std::string line; std::getline(file, line);) {
@@ -43,12 +44,12 @@ std::optional<std::string> valueOf(std::string_view name) {
   if (name == "hw.cachelinesize") return bytesOf<int64_t>(sysconf(_SC_LEVEL1_DCACHE_LINESIZE));
   if (name == "hw.l1dcachesize") return bytesOf<int64_t>(sysconf(_SC_LEVEL1_DCACHE_SIZE));
   if (name == "hw.l2cachesize") return bytesOf<int64_t>(sysconf(_SC_LEVEL2_CACHE_SIZE));
-  if (name == "machdep.cpu.brand_string") return terminated(fieldOf("/proc/cpuinfo", "model name"));
+  if (name == "machdep.cpu.brand_string") return terminated(ingot::processorName());
   if (name == "kern.osproductversion")
     return terminated(
         fmt::format("{}.{}", ingot::api::kSystemVersion, ingot::api::kSystemMinorVersion));
-  if (utsname system{}; (name == "hw.machine" || name == "hw.model") && uname(&system) == 0)
-    return terminated(system.machine);
+  if (name == "hw.machine" || name == "hw.model")
+    return terminated(std::string(ingot::kArchitectureName));
   return std::nullopt;
 }
 

@@ -1,7 +1,5 @@
 #include "backends/cpu/cpu_device.hpp"
 
-#include <fstream>
-
 #include <unistd.h>
 
 #include "backends/cpu/executor.hpp"
@@ -10,6 +8,7 @@
 #include "support/findings.hpp"
 #include "support/host_limits.hpp"
 #include "support/math.hpp"
+#include "support/processor/name.hpp"
 
 namespace ingot::cpu {
 namespace {
@@ -90,15 +89,6 @@ class Device final : public hal::Device {
   hal::DeviceInfo info_;
   Executor executor_;
 };
-
-std::string processorName() {
-  std::ifstream info("/proc/cpuinfo");
-  for (std::string line; std::getline(info, line);) {
-    const size_t colon = line.find(": ");
-    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
-  }
-  return "CPU";
-}
 
 }  // namespace
 

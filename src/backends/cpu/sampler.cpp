@@ -7,8 +7,8 @@
 #include <ctime>
 #include <utility>
 
+#include "support/processor/processor.hpp"
 #include "support/profile_log.hpp"
-#include "support/signal_context.hpp"
 
 namespace ingot::cpu {
 namespace {

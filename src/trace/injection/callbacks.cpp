@@ -229,6 +229,6 @@ extern "C" [[gnu::visibility("default")]] int InitializeInjectionNvtx2(
 extern "C" [[gnu::visibility("default")]] void ingotTraceRecord1(const Event& event) {
   if (!joinSession()) return;
   static const uint16_t domain = domainNamed(kRuntimeDomain);
-  orderTicks();
+  ingot::orderCounter();
   record(domain, event);
 }

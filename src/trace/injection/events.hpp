@@ -79,7 +79,7 @@ inline nvtxRangeId_t recordStart(uint16_t domain, std::string_view text, const E
 
 inline void recordEnd(uint16_t domain, nvtxRangeId_t id, std::string_view text) {
   const Extras extras{.id = id};
-  orderTicks();  // Or its time could precede that of a start on another thread.
+  orderCounter();  // Or its time could precede that of a start on another thread.
   record(domain, {EventKind::End, text, &extras});
 }
 

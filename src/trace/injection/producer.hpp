@@ -1,11 +1,6 @@
 // A traced process's side of a session.
 #pragma once
 
-#ifdef __x86_64__
-#include <emmintrin.h>
-#endif
-
-#include <bit>
 #include <cstring>
 
 #include "trace/session/layout.hpp"
@@ -81,18 +76,13 @@ class Producer {
 
   // The name's length, or kShortName if it was not copied. Like strlen, this reads past the name's
   // end, but never into another page.
-  [[gnu::always_inline]] static uint32_t copyShortName([[maybe_unused]] std::byte* to,
-                                                       [[maybe_unused]] const char* name) {
-#ifdef __x86_64__
-    constexpr uintptr_t kPage = 4096;
-    if (reinterpret_cast<uintptr_t>(name) % kPage > kPage - kShortName) return kShortName;
-    for (uint32_t at = 0; at < kShortName; at += sizeof(__m128i)) {
-      const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(name + at));
-      _mm_storeu_si128(reinterpret_cast<__m128i*>(to + at), bytes);
-      const unsigned nuls = _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_setzero_si128()));
-      if (nuls != 0) return at + std::countr_zero(nuls);
+  [[gnu::always_inline]] static uint32_t copyShortName(std::byte* to, const char* name) {
+    constexpr uintptr_t kSmallestPage = 4096;
+    if (reinterpret_cast<uintptr_t>(name) % kSmallestPage > kSmallestPage - kShortName)
+      return kShortName;
+    for (uint32_t at = 0; at < kShortName; at += kVectorBytes) {
+      if (const auto nul = copyAndFindNul(to + at, name + at)) return at + *nul;
     }
-#endif
     return kShortName;
   }
 

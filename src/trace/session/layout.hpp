@@ -13,6 +13,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "support/processor/processor.hpp"
 #include "trace/event.hpp"
 
 namespace ingot::trace {
@@ -73,25 +74,16 @@ struct Session {
   std::array<DomainEntry, kMaxDomains> domains;
   std::array<Slot, kMaxThreads> slots;
   // Only the pages that threads touch take memory.
-  alignas(4096) std::array<std::array<std::byte, kRingBytes>, kMaxThreads> rings;
+  alignas(kLargestPageBytes) std::array<std::array<std::byte, kRingBytes>, kMaxThreads> rings;
 };
 
 // The processor's cycle counter costs half as much as the clock, where it can be trusted.
-inline uint64_t readTicks([[maybe_unused]] bool countsCycles) {
-#ifdef __x86_64__
+inline uint64_t readTicks(bool countsCycles) {
   if (countsCycles) [[likely]]
-    return __builtin_ia32_rdtsc();
-#endif
+    return readCounter();
   timespec now{};
   clock_gettime(CLOCK_MONOTONIC, &now);
   return now.tv_sec * uint64_t{1'000'000'000} + now.tv_nsec;
-}
-
-// Keeps a later readTicks from running ahead of the instructions so far, and the reverse.
-inline void orderTicks() {
-#ifdef __x86_64__
-  __builtin_ia32_lfence();
-#endif
 }
 
 }  // namespace ingot::trace

@@ -13,7 +13,7 @@ namespace {
 bool kernelTrustsCycles() {
   std::string source;
   std::ifstream("/sys/devices/system/clocksource/clocksource0/current_clocksource") >> source;
-  return source == "tsc";
+  return source == kCounterClockSource;
 }
 
 }  // namespace
@@ -36,9 +36,9 @@ TickClock::Reading TickClock::read() const {
   for (int attempt = 0; attempt < 3; ++attempt) {
     const uint64_t before = readTicks(countsCycles_);
     const uint64_t nanoseconds = hostNanoseconds();
-    orderTicks();
+    orderCounter();
     const uint64_t span = readTicks(countsCycles_) - before;
-    orderTicks();
+    orderCounter();
     if (span >= bestSpan) continue;
     best = {countsCycles_ ? before + span / 2 : nanoseconds, nanoseconds};
     bestSpan = span;

@@ -1,7 +1,6 @@
 // Ingot keeps out of the way of the program's modes, signals and limits.
 #include <pthread.h>
 #include <sys/resource.h>
-#include <xmmintrin.h>
 
 #include <bit>
 #include <cfenv>
@@ -15,9 +14,24 @@
 namespace ingot::test {
 namespace {
 
+// The register that holds the modes of floating point.
+#ifdef __x86_64__
+constexpr unsigned kFlushSubnormals = 0x8040;
+constexpr unsigned kInexactFlag = 0x20;
+unsigned floatingPointModes() { return __builtin_ia32_stmxcsr() & ~kInexactFlag; }
+void setFloatingPointModes(unsigned modes) { __builtin_ia32_ldmxcsr(modes); }
+#else
+constexpr unsigned kFlushSubnormals = 1U << 24;
+unsigned floatingPointModes() {
+  uint64_t modes = 0;
+  asm volatile("mrs %0, fpcr" : "=r"(modes));
+  return modes;
+}
+void setFloatingPointModes(uint64_t modes) { asm volatile("msr fpcr, %0" : : "r"(modes)); }
+#endif
+
 TEST(Host, KernelsIgnoreTheFloatingPointEnvironmentAndLeaveItAsItWas) {
   expectFindings({"subnormal"});
-  constexpr unsigned kFlushSubnormals = 0x8040;
   constexpr size_t kThreads = 4096;
   std::vector<float> values(4 * kThreads);
   for (size_t i = 0; i < values.size(); ++i)
@@ -27,16 +41,18 @@ TEST(Host, KernelsIgnoreTheFloatingPointEnvironmentAndLeaveItAsItWas) {
   std::feclearexcept(FE_ALL_EXCEPT);
   std::fesetround(FE_DOWNWARD);
   feenableexcept(FE_DIVBYZERO | FE_INVALID | FE_OVERFLOW);
-  _mm_setcsr(_mm_getcsr() | kFlushSubnormals);
-  const unsigned chosen = _mm_getcsr() & ~_MM_EXCEPT_INEXACT;
+  setFloatingPointModes(floatingPointModes() | kFlushSubnormals);
+  const unsigned chosen = floatingPointModes();
   // The last component is folded by the compiler.
   const auto ran = run(R"(kernel void k(device float4* v, uint i [[thread_position_in_grid]]) {
                             v[i] = float4(v[i].x / 3, v[i].y / 4, 1 / v[i].z, sqrt(float(i * 0 + 5)));
                           })",
                        "k", threads(kThreads, 64), values, MTL::MathModeSafe);
-  const unsigned left = _mm_getcsr() & ~_MM_EXCEPT_INEXACT;
+  const unsigned left = floatingPointModes();
+  const int raised = std::fetestexcept(FE_ALL_EXCEPT & ~FE_INEXACT);
   std::fesetenv(&saved);
   ASSERT_TRUE(ran);
+  EXPECT_EQ(raised, 0);
   EXPECT_EQ(left, chosen);
   const std::array expected{0x1.555556p-2F, 0x1p-127F, INFINITY, 0x1.1e377ap+1F};
   for (size_t i = 0; i < values.size(); ++i) ASSERT_EQ(values[i], expected[i % 4]) << i;
@@ -101,10 +117,21 @@ TEST(Host, AFailureInsideLlvmIsAnErrorAndTheNextKernelCompiles) {
   EXPECT_THAT(next, ElementsAre(7));
 }
 
+bool canLimitAddressSpace() {
+  rlimit before{};
+  getrlimit(RLIMIT_AS, &before);
+  rlimit probe{before.rlim_cur - 1, before.rlim_max};
+  setrlimit(RLIMIT_AS, &probe);
+  getrlimit(RLIMIT_AS, &probe);
+  setrlimit(RLIMIT_AS, &before);
+  return probe.rlim_cur != before.rlim_cur;
+}
+
 class HostDeathTest : public testing::Test {
   void SetUp() override {
     if (kHasSanitizer || isGpu())
       GTEST_SKIP() << "sanitizers and NVIDIA's driver reserve more address space than the limit";
+    if (!canLimitAddressSpace()) GTEST_SKIP() << "an emulator ignores the limit on address space";
   }
 };
 

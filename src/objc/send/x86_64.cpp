@@ -4,10 +4,6 @@
 
 #include "objc/method_cache.hpp"
 
-#ifndef __x86_64__
-#error "Messages can be sent on x86-64 only."
-#endif
-
 static_assert(offsetof(objc_class, superclass) == 8 && offsetof(objc_class, cache) == 16);
 static_assert(offsetof(ingot::objc::MethodCache, mask) == 0);
 
