@@ -5,9 +5,11 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/TargetParser/Host.h>
+#include <llvm/TargetParser/Triple.h>
 
 #include <set>
 
+#include "compiler/cpu/arm64/features.hpp"
 #include "support/math.hpp"
 
 namespace ingot::compiler {
@@ -37,6 +39,9 @@ abi::CodeGenerator describeHost() {
   std::set<std::string> features;
   for (const auto& [name, isPresent] : llvm::sys::getHostCPUFeatures()) {
     if (isPresent) features.insert(name.str());
+  }
+  if (llvm::Triple(llvm::sys::getProcessTriple()).isAArch64()) {
+    for (std::string& feature : arm64Features()) features.insert(std::move(feature));
   }
   return {buildId(), llvm::sys::getHostCPUName().str(), llvm::join(features, ",")};
 }

@@ -9,6 +9,7 @@
 
 #include <atomic>
 
+#include "compiler/cpu/arm64/features.hpp"
 #include "compiler/cpu/host.hpp"
 #include "compiler/cpu/remarks.hpp"
 #include "compiler/cpu/source_map.hpp"
@@ -38,6 +39,7 @@ Result<orc::JITTargetMachineBuilder> describeHost() {
   if (missing) return fail(ErrorKind::Unsupported, "LLVM has no code generator for this CPU");
   auto host = orc::JITTargetMachineBuilder::detectHost();
   if (!host) return failure(host.takeError());
+  if (host->getTargetTriple().isAArch64()) host->addFeatures(arm64Features());
   host->setRelocationModel(Reloc::PIC_).setCodeModel(CodeModel::Small);
   return std::move(*host);
 }

@@ -1,5 +1,8 @@
 #include "compiler/cpu/pass_table.hpp"
 
+#include "compiler/cpu/arm64/atomics.hpp"
+#include "compiler/cpu/arm64/masked_memory.hpp"
+#include "compiler/cpu/arm64/masks.hpp"
 #include "compiler/cpu/half_broadcasts.hpp"
 #include "compiler/cpu/inputs.hpp"
 #include "compiler/cpu/long_code.hpp"
@@ -76,6 +79,9 @@ std::vector<Pass> hostPasses(HostLowering& lowering) {
        }},
       {"broadcast-halves-first", kAnyForm, broadcastHalvesFirst},
       {"split-long-blocks", kAnyForm, splitLongBlocks},
+      {"expand-masked-memory", kAnyForm, expandMaskedMemory},
+      {"spread-masks", kAnyForm, spreadMasks},
+      {"order-atomics", kAnyForm, orderAtomics},
   };
   append_range(passes, neutralPasses());
   return passes;

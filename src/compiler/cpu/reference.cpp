@@ -3,6 +3,7 @@
 #include <llvm/IR/InstIterator.h>
 
 #include "abi/host_entry.hpp"
+#include "compiler/cpu/arm64/atomics.hpp"
 #include "compiler/cpu/host.hpp"
 #include "compiler/cpu/inputs.hpp"
 #include "compiler/cpu/machine.hpp"
@@ -139,6 +140,7 @@ Result<abi::Image> generateReferenceCode(Module& module, CodeGenFileType form, b
   lowerOp(kernel, Op::Lane, [&](IRBuilder<>& builder, CallInst&) {
     return loadField(builder, builder.getInt32Ty(), thread, offsetof(ReferenceThread, lane));
   });
+  if (module.getTargetTriple().isAArch64()) orderAtomics(kernel);
   if (isDebugged) kernel.addFnAttr("frame-pointer", "all");
   INGOT_LET(image, emitHostImage(kernel, *machine, stackBound(kernel), form));
   image.polls = polls;

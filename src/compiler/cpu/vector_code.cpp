@@ -59,6 +59,9 @@ constexpr StringLiteral kOptimizeGroup =
     "simplifycfg,sroa<modify-cfg>,loop-mssa(licm),early-cse,instcombine<no-verify-fixpoint>,adce,"
     "simplifycfg),broadcast-halves-first,split-long-blocks";
 
+// These come last, since instcombine would undo them.
+constexpr StringLiteral kLowerForArm64 = "expand-masked-memory,spread-masks,order-atomics";
+
 }  // namespace
 
 Result<abi::Image> generateVectorCode(Module& module, const abi::Variant& variant,
@@ -81,6 +84,7 @@ Result<abi::Image> generateVectorCode(Module& module, const abi::Variant& varian
   dump(module, "simdgroup");
   INGOT_TRY(verify(module, "vectorising"));
   run({kBuildGroups, kOptimizeGroup});
+  if (module.getTargetTriple().isAArch64()) run({kLowerForArm64});
 
   flattenLines(module);
   const auto [entry, scratchBytes] = lowering.groupLoop;
