@@ -2,7 +2,7 @@
 
 # This header came with the versions of the extensions that `ingot trace` is written for.
 find_path(INGOT_NVTX_INCLUDE_DIR nvtx3/nvToolsExtSemanticsTime.h
-  HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES include
+  HINTS ENV CUDA_HOME ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES include NO_CMAKE_FIND_ROOT_PATH
   DOC "The folder that holds nvtx3/. Without a recent CUDA toolkit, it comes from PyPI.")
 if(NOT INGOT_NVTX_INCLUDE_DIR)
   set(venv ${PROJECT_BINARY_DIR}/venv)

@@ -1,4 +1,12 @@
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+if(CMAKE_CROSSCOMPILING)
+  # The build runs these tools, so they must be this machine's.
+  string(REPLACE "${CMAKE_SYSROOT}" "" LLVM_TOOLS_BINARY_DIR ${LLVM_TOOLS_BINARY_DIR})
+  # Debian's package names Z3 by its absolute path.
+  get_target_property(libraries LLVMSupport INTERFACE_LINK_LIBRARIES)
+  list(TRANSFORM libraries REPLACE "^/usr/" ${CMAKE_SYSROOT}/usr/)
+  set_target_properties(LLVMSupport PROPERTIES INTERFACE_LINK_LIBRARIES "${libraries}")
+endif()
 
 # LLVM's own folder may also hold libc++abi's <cxxabi.h>, which would hide libstdc++'s.
 set(llvm_include ${PROJECT_BINARY_DIR}/llvm_include)

@@ -8,6 +8,11 @@ string(COMPARE NOTEQUAL "${INGOT_SANITIZERS}" "" has_sanitizer)
 target_compile_definitions(ingot_test_harness PUBLIC INGOT_HAS_SANITIZER=${has_sanitizer})
 # The host's side of a test is not worth the time that optimising GoogleTest's macros takes.
 target_compile_options(ingot_test_harness PRIVATE -O0)
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "\", \"" words)
+  target_sources(ingot_test_harness PRIVATE harness_emulation.cpp)
+  set_property(SOURCE harness_emulation.cpp PROPERTY COMPILE_DEFINITIONS "INGOT_EMULATOR=\"${words}\"")
+endif()
 
 ingot_sources(sources)
 list(FILTER sources EXCLUDE REGEX "/harness[^/]*$")
