@@ -1,16 +1,16 @@
 // The work that a back end runs. The runtime has validated all of it.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <bitset>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <variant>
 #include <vector>
-#include <algorithm>
-#include <limits>
 
 #include "abi/launch.hpp"
 #include "support/recycling.hpp"

@@ -8,7 +8,8 @@ namespace ingot {
 class CorePin {
  public:
   explicit CorePin(int core) {
-    if (sched_getaffinity(0, sizeof allowed_, &allowed_) != 0 || !CPU_ISSET(core, &allowed_)) return;
+    if (sched_getaffinity(0, sizeof allowed_, &allowed_) != 0 || !CPU_ISSET(core, &allowed_))
+      return;
     cpu_set_t one{};
     CPU_SET(core, &one);
     isPinned_ = sched_setaffinity(0, sizeof one, &one) == 0;

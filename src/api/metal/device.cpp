@@ -51,8 +51,7 @@ std::string architectureOf(DeviceId id) {
 Device::Device(runtime::Device& core)
     : core(core),
       name(makeString(core.info().name + (posesAsM5() ? " (as Apple M5)" : ""))),
-      architecture(make<Architecture>(
-          ArchitectureFields{makeString(architectureOf(core.id()))})) {
+      architecture(make<Architecture>(ArchitectureFields{makeString(architectureOf(core.id()))})) {
   makeImmortal();
 }
 

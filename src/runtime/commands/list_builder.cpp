@@ -82,7 +82,8 @@ Result<uint64_t> ListBuilder::addInline(const void* bytes, uint64_t size) {
   return position;
 }
 
-Status ListBuilder::use(const std::shared_ptr<Buffer>& buffer, bool written, const hal::ByteRange& range) {
+Status ListBuilder::use(const std::shared_ptr<Buffer>& buffer, bool written,
+                        const hal::ByteRange& range) {
   auto found = buffers_.find(&buffer->memory());
   if (found == buffers_.end()) {
     INGOT_TRY(buffer->checkDevice(*device_));

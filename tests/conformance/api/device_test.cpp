@@ -5,7 +5,7 @@ namespace {
 
 TEST(Device, ReportsTheIdentityAndLimitsOfAnApple7Gpu) {
   EXPECT_GT(device()->name()->length(), 0U);
-  EXPECT_EQ(text(device()->architecture()->name()), 
+  EXPECT_EQ(text(device()->architecture()->name()),
             device()->location() == MTL::DeviceLocationSlot ? "applegpu_g13d" : "applegpu_g13g");
   EXPECT_TRUE(device()->supportsFamily(MTL::GPUFamilyApple7));
   EXPECT_TRUE(device()->supportsFamily(MTL::GPUFamilyMetal3));

@@ -168,7 +168,8 @@ Status Coherence::addTwin(SharedBuffer& buffer) {
 }
 
 Status Coherence::addTwins(const hal::CommandList& list) {
-  for (const SharedPart& part : Buffer::mirroredIn(list, Uses::Written)) INGOT_TRY(addTwin(*part.buffer));
+  for (const SharedPart& part : Buffer::mirroredIn(list, Uses::Written))
+    INGOT_TRY(addTwin(*part.buffer));
   while (list.writesAnyMemory && !twinless_.empty()) INGOT_TRY(addTwin(**twinless_.begin()));
   return {};
 }
@@ -221,9 +222,9 @@ size_t Coherence::countAliased(const hal::CommandList& list) {
   if (aliasPairs_ == 0) return 0;
   const Lock lock(mutex_);
   const auto isAliased = [](const SharedBuffer* buffer) { return buffer->aliases != 0; };
-  return list.reachesAnyMemory
-             ? std::ranges::count_if(mirrored_, isAliased)
-             : std::ranges::count_if(Buffer::mirroredIn(list, Uses::All), isAliased, &SharedPart::buffer);
+  return list.reachesAnyMemory ? std::ranges::count_if(mirrored_, isAliased)
+                               : std::ranges::count_if(Buffer::mirroredIn(list, Uses::All),
+                                                       isAliased, &SharedPart::buffer);
 }
 
 void Coherence::countWriters(const hal::CommandList& list, int change) {
@@ -324,7 +325,8 @@ Status Coherence::planWholeWriteBack() {
   for (SharedBuffer* buffer : mirrored_) {
     if (buffer->twin == 0) continue;
     const Segment whole = SharedPart(*buffer).copies().toMirror();
-    if (whole.destination == 0 || !Merger::addToTable(whole, table)) plan.others.emplace_back(*buffer);
+    if (whole.destination == 0 || !Merger::addToTable(whole, table))
+      plan.others.emplace_back(*buffer);
   }
   plan.tableLength = table.size();
   if (!table.empty()) {

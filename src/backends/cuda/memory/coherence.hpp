@@ -117,8 +117,8 @@ class Coherence {
   size_t writersOfAnyMemory_ = 0;
   std::atomic<size_t> writeBacksOnStream_ = 0;
   std::shared_ptr<const ChainedWriteBack> chained_;  // Null once it is cancelled.
-  std::multiset<uint32_t> runningGranules_;  // Of the lists between upload and writeBack.
-  uint32_t unpublishedGranule_ = 1;          // The largest of the write-backs since published_.
+  std::multiset<uint32_t> runningGranules_;          // Of the lists between upload and writeBack.
+  uint32_t unpublishedGranule_ = 1;  // The largest of the write-backs since published_.
   // Work on stream_ that kernels must wait for raises the version; published_ follows that work.
   uint64_t version_ = 0;
   uint64_t publishedVersion_ = 0;

@@ -54,7 +54,8 @@ Status Merger::enqueue(std::span<const Segment> segments, CUstream stream, uint3
     const uint64_t blocks = std::min(
         divideRoundingUp(std::exchange(batch.longest, 0), kBytesPerBlock), kMaxBlocksPerSegment);
     CUdeviceptr noTable = 0;
-    std::array<void*, 5> parameters{batch.segments.data(), &changedFlags, &granule, &noTable, &claim};
+    std::array<void*, 5> parameters{batch.segments.data(), &changedFlags, &granule, &noTable,
+                                    &claim};
     return check(
         driver().cuLaunchKernel(module_->entry(), blocks, std::exchange(batch.count, 0), 1,
                                 kThreadsPerBlock, 1, 1, 0, stream, parameters.data(), nullptr),
