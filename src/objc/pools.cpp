@@ -52,7 +52,7 @@ struct Stack {
   }
 };
 
-thread_local Stack* threadStack = nullptr;
+[[gnu::tls_model("initial-exec")]] thread_local constinit Stack* threadStack = nullptr;
 
 Stack& stack() {
   if (threadStack != nullptr) return *threadStack;

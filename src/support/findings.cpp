@@ -12,7 +12,7 @@ namespace ingot {
 namespace {
 
 std::atomic<bool> hasPrinted;
-thread_local constinit FindingScope* scope = nullptr;
+[[gnu::tls_model("initial-exec")]] thread_local constinit FindingScope* scope = nullptr;
 
 }  // namespace
 

@@ -7,7 +7,21 @@
 #include <climits>
 #include <ctime>
 
+#include "support/processor/processor.hpp"
+
 namespace ingot {
+
+// To sleep and be woken takes longer than most holders do, even those that make a system call.
+void Mutex::lockWhenFree() {
+  constexpr std::chrono::microseconds kLongestSpin{10};
+  constexpr int kPausesBetweenTries = 4;
+  const auto end = std::chrono::steady_clock::now() + kLongestSpin;
+  do {
+    for (int pauses = 0; pauses < kPausesBetweenTries; ++pauses) pauseInSpin();
+    if (mutex_.try_lock()) return;
+  } while (std::chrono::steady_clock::now() < end);
+  mutex_.lock();
+}
 
 void Condition::wait(Lock& lock, Deadline deadline) {
   timespec until{};

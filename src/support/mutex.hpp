@@ -16,7 +16,7 @@ class Mutex {
  public:
   void lock() {
     ForkBarrier::open();
-    mutex_.lock();
+    if (!mutex_.try_lock()) lockWhenFree();
   }
 
   void unlock() {
@@ -25,6 +25,8 @@ class Mutex {
   }
 
  private:
+  void lockWhenFree();
+
   std::mutex mutex_;
 };
 

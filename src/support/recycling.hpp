@@ -30,4 +30,10 @@ struct RecyclingAllocator {
 template <class T>
 using RecycledVector = std::vector<T, RecyclingAllocator<T>>;
 
+// Spares a vector that is about to grow the many small steps up to this size.
+template <class T>
+void reserveOnce(RecycledVector<T>& vector, size_t bytes) {
+  if (vector.capacity() == 0) vector.reserve(bytes / sizeof(T));
+}
+
 }  // namespace ingot

@@ -32,7 +32,6 @@ void CommandBuffer::begin(CommandAllocator* allocator, const Ref<LogState>& logS
   core = std::make_shared<runtime::CommandBuffer>(device.core, LogState::coreOf(logState));
   residencySets_.take();
   trail = {};
-  endEncoder();
   recording_ = true;
   if (const Status status = claim(allocator); !status) reject("beginCommandBuffer", status.error());
 }
@@ -54,6 +53,7 @@ void CommandBuffer::end() {
   if (allocator_) allocator_->bytes += core->recording().encodedBytes();
   releaseAllocator();
   trail.end();
+  endEncoder();
   recording_ = false;
 }
 

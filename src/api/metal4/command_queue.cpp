@@ -69,11 +69,12 @@ class CommandQueue final : public Implements<MTL4::CommandQueue, Queue> {
     if (batch.empty()) batch.push_back(emptyWork());
 
     if (!handlers.empty()) {
+      const size_t handlerCount = handlers.size();
       dispatch::Task task = [batch, handlers = std::move(handlers)] {
         giveFeedback(batch, handlers);
       };
       if (feedbackQueue) task = [queue = feedbackQueue, task] { queue->submit(task); };
-      batch.back()->onCompleted(std::move(task));
+      batch.back()->onCompleted(std::move(task), handlerCount);
     }
     for (const Work& work : batch) work->onRetired([&done = *work, kept] { reportIfFailed(done); });
     // Feedback may release the queue before the last of these calls returns.

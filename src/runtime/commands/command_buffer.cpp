@@ -62,9 +62,9 @@ void CommandBuffer::placeFences(hal::TimePoint& last) {
 }
 
 bool CommandBuffer::hasDependents() {
-  return !completedHandlers_.empty() || std::ranges::any_of(recording_.segments(), [](auto& each) {
-    return !each.signals.empty();
-  });
+  return completedHandlers_ || std::ranges::any_of(recording_.segments(), [](auto& each) {
+           return !each.signals.empty();
+         });
 }
 
 void CommandBuffer::build(Segment& segment) {
@@ -187,7 +187,7 @@ void CommandBuffer::deliverLogs() {
 
 void CommandBuffer::retire() {
   recording_.discard();
-  for (const Handler& handler : std::exchange(completedHandlers_, {})) handler();
+  if (completedHandlers_) std::exchange(completedHandlers_, nullptr)();
   if (cleanUp_) std::exchange(cleanUp_, nullptr)();
 }
 

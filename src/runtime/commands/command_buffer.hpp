@@ -56,7 +56,11 @@ class CommandBuffer {
   void setLabel(std::string label) { label_ = std::move(label); }
 
   void onScheduled(Handler handler) { scheduledHandlers_.push_back(std::move(handler)); }
-  void onCompleted(Handler handler) { completedHandlers_.push_back(std::move(handler)); }
+  // It is called at most once, with a function that runs `count` handlers of the program's.
+  void onCompleted(Handler handlers, size_t count) {
+    completedHandlers_ = std::move(handlers);
+    completedHandlerCount_ = count;
+  }
   // Runs last, before waiters return. Unlike the handlers, it may run on a waiter's thread.
   void onRetired(Handler cleanUp) { cleanUp_ = std::move(cleanUp); }
 
@@ -107,7 +111,8 @@ class CommandBuffer {
   Outcome outcome_;
   std::vector<Handler> scheduledHandlers_;
   std::vector<Handler> logDeliveries_;
-  RecycledVector<Handler> completedHandlers_;
+  Handler completedHandlers_;
+  size_t completedHandlerCount_ = 0;
   Handler cleanUp_;
   std::string label_;
   std::unique_ptr<WorkTrace> trace_;        // Null unless its work goes into a trace.

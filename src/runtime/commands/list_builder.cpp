@@ -1,6 +1,7 @@
 #include "runtime/commands/list_builder.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <utility>
 
@@ -9,12 +10,17 @@
 #include "support/check_log.hpp"
 #include "support/findings.hpp"
 #include "support/math.hpp"
+#include "support/processor/processor.hpp"
 
 namespace ingot::runtime {
 namespace {
 
 constexpr size_t kInlineAlignment = 16;
-constexpr size_t kCommandsOfMostLists = 32;
+constexpr size_t kCommandsOfMostLists = 48;
+constexpr size_t kCommandsOfLongLists = 192;
+constexpr size_t kBuffersOfMostLists = 64;
+constexpr size_t kInlineBytesOfMostLists = 2048;
+constexpr size_t kCacheLineBytes = 64;
 
 // Room for a kernel that touches a [[threadgroup(n)]] argument whose length is zero.
 constexpr uint32_t kGroupMemorySlack = 1024;
@@ -59,8 +65,16 @@ Status layOutGroupMemory(const Pipeline& pipeline, const BindingTable& table,
 
 }  // namespace
 
-template <class Describe>
-void ListBuilder::appendWork(const hal::Command& command, trace::Work kind, Describe describe) {
+// Each kind of command writes only its own bytes, and a barrier's are few.
+template <class Command>
+void ListBuilder::append(const Command& command) {
+  if (std::exchange(barrierPending_, false)) append(hal::Barrier{});
+  makeRoomForCommand();
+  list_.commands.emplace_back(command);
+}
+
+template <class Command, class Describe>
+void ListBuilder::appendWork(const Command& command, trace::Work kind, Describe describe) {
   if (!list_.isTimed) return append(command);
   timedWork_.push_back({kind, describe(), labels_.empty() ? nullptr : labels_.back()});
   timedWork_.back().start = appendTimestamp();
@@ -76,6 +90,7 @@ Result<uint64_t> ListBuilder::addInline(const void* bytes, uint64_t size) {
   if (bytes == nullptr && size != 0)
     return fail(ErrorKind::InvalidArgument, "the pointer to {} bytes is null", size);
   const size_t position = list_.inlineData.size();
+  reserveOnce(list_.inlineData, kInlineBytesOfMostLists);
   // An empty binding gets zeros of its own, rather than the next binding's bytes.
   list_.inlineData.resize(position + alignUp(std::max<size_t>(size, 1), kInlineAlignment));
   if (size != 0) std::memcpy(&list_.inlineData[position], bytes, size);
@@ -84,18 +99,22 @@ Result<uint64_t> ListBuilder::addInline(const void* bytes, uint64_t size) {
 
 Status ListBuilder::use(const std::shared_ptr<Buffer>& buffer, bool written,
                         const hal::ByteRange& range) {
-  auto found = buffers_.find(&buffer->memory());
+  hal::Memory* const memory = &buffer->memory();
+  auto found = buffers_.find(memory);
   if (found == buffers_.end()) {
     INGOT_TRY(buffer->checkDevice(*device_));
-    found = buffers_.emplace(&buffer->memory(), UsedBuffer{buffer, list_.memory.size()}).first;
-    list_.memory.push_back({.memory = &buffer->memory(), .range = range});
+    if (buffers_.empty()) {
+      buffers_.reserve(kBuffersOfMostLists);
+      list_.memory.reserve(kBuffersOfMostLists);
+    }
+    found = buffers_.emplace(memory, UsedBuffer{buffer, list_.memory.size()}).first;
+    list_.memory.push_back({.memory = memory, .range = range});
   }
   hal::MemoryUse& use = list_.memory[found->second.position];
   use.written |= written;
   use.range.extendTo(range);
   overlaps_.noteUse(found->second.uses, written);
-  if (!passes_.empty() && buffer->isTracked())
-    passes_.back().plan->uses[&buffer->memory()] |= written;
+  if (!passes_.empty() && buffer->isTracked()) passes_.back().plan->uses[memory] |= written;
   return {};
 }
 
@@ -103,8 +122,8 @@ Status ListBuilder::bindBuffers(const Pipeline& pipeline, const BindingTable& ta
                                 hal::Dispatch& dispatch) {
   using Kind = BindingTable::Slot::Kind;
   const abi::KernelUsage& usage = pipeline.usage();
-  for (uint32_t index = 0; index < abi::kBufferSlots; ++index) {
-    if (!usage.buffers[index]) continue;
+  for (auto left = usage.buffers.to_ulong(); left != 0; left &= left - 1) {
+    const uint32_t index = std::countr_zero(left);
     const BindingTable::Slot& slot = table.slot(index);
     if (slot.kind == Kind::Unbound) {
       return fail(ErrorKind::InvalidArgument, "{}, but nothing is bound at buffer index {}",
@@ -198,6 +217,7 @@ Status ListBuilder::dispatch(const std::shared_ptr<const Pipeline>& pipeline,
                              const BindingTable& table, const GridRequest& request) {
   INGOT_TRY(checkPipeline(pipeline.get()));
   if (volume(request.count) == 0) return {};
+  prefetchNextDispatch();
   INGOT_TRY(pipeline->checkGroupSize(request.groupSize));
   INGOT_LET(grid, makeGrid(request));
   if (checksApi()) checkBindingRules(*pipeline, table, grid);
@@ -435,11 +455,20 @@ uint32_t ListBuilder::appendTimestamp() {
   return list_.timestampCount++;
 }
 
-void ListBuilder::append(const hal::Command& command) {
-  if (std::exchange(barrierPending_, false)) append(hal::Barrier{});
-  if (list_.commands.size() == 1) list_.commands.reserve(kCommandsOfMostLists);
-  adoptSpareStorage(list_.commands);
-  list_.commands.push_back(command);
+void ListBuilder::makeRoomForCommand() {
+  hal::Commands& commands = list_.commands;
+  if (commands.size() == 1) commands.reserve(kCommandsOfMostLists);
+  if (commands.size() == kCommandsOfMostLists) commands.reserve(kCommandsOfLongLists);
+  adoptSpareStorage(commands);
+}
+
+// The storage was last read by the thread that submits, on another core.
+void ListBuilder::prefetchNextDispatch() const {
+  const size_t index = list_.commands.size() + (barrierPending_ ? 1 : 0);
+  if (index >= list_.commands.capacity()) return;
+  const auto* place = reinterpret_cast<const std::byte*>(list_.commands.data() + index);
+  for (size_t offset = 0; offset < sizeof(hal::Command); offset += kCacheLineBytes)
+    prefetchForWriting(place + offset);
 }
 
 }  // namespace ingot::runtime

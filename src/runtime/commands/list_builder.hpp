@@ -20,6 +20,7 @@
 #include "runtime/memory/block.hpp"
 #include "runtime/programs/binding_table.hpp"
 #include "runtime/programs/pipeline.hpp"
+#include "support/recycled_arena.hpp"
 
 namespace ingot::runtime {
 
@@ -171,10 +172,13 @@ class ListBuilder {
   Status chooseProgram(const Pipeline& pipeline, hal::Dispatch& dispatch);
   Status bindFault(const std::shared_ptr<const Pipeline>& pipeline, hal::Dispatch& dispatch);
   Status bindLog(hal::Dispatch& dispatch);
-  void append(const hal::Command& command);
+  template <class Command>
+  void append(const Command& command);
+  void makeRoomForCommand();
+  void prefetchNextDispatch() const;
   uint32_t appendTimestamp();
-  template <class Describe>
-  void appendWork(const hal::Command& command, trace::Work kind, Describe describe);
+  template <class Command, class Describe>
+  void appendWork(const Command& command, trace::Work kind, Describe describe);
 
   Device* device_;
   std::shared_ptr<const Log> log_;
@@ -182,11 +186,11 @@ class ListBuilder {
   hal::CommandList list_;
   bool barrierPending_ = false;
   bool mayFault_ = false;
-  std::unordered_map<const hal::Memory*, UsedBuffer, std::hash<const hal::Memory*>, std::equal_to<>,
-                     RecyclingAllocator<std::pair<const hal::Memory* const, UsedBuffer>>>
-      buffers_;
+  std::unique_ptr<RecycledArena> arena_ = std::make_unique<RecycledArena>();
+  std::pmr::unordered_map<const hal::Memory*, UsedBuffer> buffers_{arena_.get()};
   // Each with the memory for its abi::Fault, if it reports any.
-  std::map<std::shared_ptr<const Pipeline>, std::unique_ptr<hal::Memory>> pipelines_;
+  std::pmr::map<std::shared_ptr<const Pipeline>, std::unique_ptr<hal::Memory>> pipelines_{
+      arena_.get()};
   std::set<CompileJob*> unfinishedJobs_;  // As they were when their dispatches were encoded.
   Overlaps overlaps_;
   Validator validator_;

@@ -11,6 +11,7 @@ namespace {
 using Stage = CommandBuffer::Stage;
 
 constexpr std::chrono::microseconds kWatchInterval{250};
+constexpr std::chrono::microseconds kSubmitterPatience{200};
 // Under `ingot check` a buffer's handlers wait this long, as if it had taken that much longer.
 constexpr std::chrono::milliseconds kHandlerDelay{2};
 
@@ -116,7 +117,7 @@ void Queue::withdraw(const CommandBuffer& buffer) {
 void Queue::commit(std::shared_ptr<CommandBuffer> buffer) {
   const auto scope = buffer->beginCommit(trace_, order_);
   const std::shared_ptr<CommandBuffer> observed = order_ ? buffer : nullptr;
-  if (device_.info().submitsSlowly && buffer->completedHandlers_.size() >= kManyHandlers)
+  if (device_.info().submitsSlowly && buffer->completedHandlerCount_ >= kManyHandlers)
     handlers_.startNearCaller();
   Lock lock(mutex_);
   if (!hasThread_) {
@@ -182,20 +183,36 @@ void Queue::scheduleCommitted(Lock& lock) {
 // own thread cannot take this on, since it may be waiting for the device.
 bool Queue::leaveToSubmitter() {
   if (!device_.info().submitsSlowly || !hasThread_) return false;
-  if (hasSubmitterTask_) return true;
+  if (hasSubmitterTask_) {
+    ++leftToSubmitter_;
+    return true;
+  }
   if (!canSubmit(Builds::No)) return false;
   CommandBuffer& next = *scheduled_[submittedBuffers_];
   const Segment& segment = next.recording_.segments()[next.submittedSegments_];
   if (segmentsInFlight_ == 0 && segment.commands.list().commands.size() < kLongList) return false;
-  const Status posted = submitter_.post([self = shared_from_this()] {
-    Lock lock(self->mutex_);
-    self->submitReady(lock, Builds::No);
-    self->hasSubmitterTask_ = false;
-    self->workArrived_.wakeAll();
-    self->progressed_.wakeAll();
-  });
+  const Status posted =
+      submitter_.post([self = shared_from_this()] { self->submitWhileCommitsCome(); });
   hasSubmitterTask_ = posted.has_value();
   return hasSubmitterTask_;
+}
+
+// It polls for the next commit, since waking it would cost the committing thread microseconds.
+void Queue::submitWhileCommitsCome() {
+  Lock lock(mutex_);
+  for (bool hasCommit = true; hasCommit;) {
+    const uint64_t seen = leftToSubmitter_;
+    submitReady(lock, Builds::No);
+    workArrived_.wakeAll();
+    progressed_.wakeAll();
+    lock.unlock();
+    const auto end = std::chrono::steady_clock::now() + kSubmitterPatience;
+    while (leftToSubmitter_ == seen && std::chrono::steady_clock::now() < end)
+      std::this_thread::yield();
+    lock.lock();
+    hasCommit = leftToSubmitter_ != seen;
+  }
+  hasSubmitterTask_ = false;
 }
 
 bool Queue::canSubmit(Builds builds) const {
@@ -296,13 +313,13 @@ void Queue::retireOldest(Lock& lock) {
     postHandlers([buffer] { buffer->deliverLogs(); });
   }
   // The scheduled handlers, too, must have ended before the buffer lets go of its handle.
-  if (!buffer->completedHandlers_.empty() || buffer->tasksUntilScheduled_ != 0) {
+  if (buffer->completedHandlers_ || buffer->tasksUntilScheduled_ != 0) {
     ++buffer->tasksUntilRetired_;
     if (!buffer->owedTasks_) buffer->owedTasks_ = std::make_shared<std::atomic<uint64_t>>(0);
     signalsBeforeWaking_ = oldestOnlySignals();
     postHandlers([self = shared_from_this(), buffer = std::move(buffer),
                   due = std::chrono::steady_clock::now() + kHandlerDelay] {
-      if (buffer->checked_ && !buffer->completedHandlers_.empty()) {
+      if (buffer->checked_ && buffer->completedHandlers_) {
         History::instance().awaitLearning(buffer->completion(), due);
         buffer->noteSeen(buffer->stage());
       }

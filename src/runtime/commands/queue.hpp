@@ -17,6 +17,7 @@
 // History.
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <memory>
 #include <thread>
@@ -71,6 +72,7 @@ class Queue : public std::enable_shared_from_this<Queue> {
   void awaitObservation(Lock& lock, const CommandBuffer& buffer);
   void scheduleCommitted(Lock& lock);
   bool leaveToSubmitter();
+  void submitWhileCommitsCome();
   bool canSubmit(Builds builds) const;
   void submitReady(Lock& lock, Builds builds);
   bool awaitsAssurance(const Segment& segment);
@@ -109,6 +111,7 @@ class Queue : public std::enable_shared_from_this<Queue> {
   size_t segmentsInFlight_ = 0;  // They are submitted, and not yet awaited.
   bool isSubmitting_ = false;
   bool hasSubmitterTask_ = false;
+  std::atomic<uint64_t> leftToSubmitter_ = 0;  // Counts commits, and is read without the mutex.
   bool lacksAssurance_ = false;  // The next segment has a wait that is being observed.
   bool takesFollowers_ = true;   // The last segment in flight lets others be submitted behind it.
   std::thread::id awaiter_;      // The thread that is awaiting a segment or retiring a buffer.

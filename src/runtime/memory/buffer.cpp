@@ -60,7 +60,7 @@ Result<std::shared_ptr<Buffer>> Buffer::wrap(Device& device, void* host, uint64_
 
 std::shared_ptr<Buffer> Buffer::adopt(Device& device, std::unique_ptr<hal::Memory> memory,
                                       uint64_t size) {
-  std::shared_ptr<Buffer> buffer(new Buffer(device, memory->address(), size));
+  auto buffer = std::make_shared<Buffer>(Key(), device, memory->address(), size);
   buffer->memory_ = std::move(memory);
   device.allocations().insert(buffer->address(), size, buffer);
   return buffer;
@@ -68,7 +68,7 @@ std::shared_ptr<Buffer> Buffer::adopt(Device& device, std::unique_ptr<hal::Memor
 
 std::shared_ptr<Buffer> Buffer::view(std::shared_ptr<Buffer> whole, uint64_t offset,
                                      uint64_t size) {
-  std::shared_ptr<Buffer> buffer(new Buffer(whole->device(), whole->address() + offset, size));
+  auto buffer = std::make_shared<Buffer>(Key(), whole->device(), whole->address() + offset, size);
   buffer->whole_ = std::move(whole);
   return buffer;
 }
@@ -114,19 +114,12 @@ std::string Buffer::describe() const {
   return fmt::format("buffer \"{}\" ({} bytes)", label_, size_);
 }
 
-Status Buffer::checkRange(uint64_t offset, uint64_t length) const {
-  if (offset > size_) {
-    return fail(ErrorKind::InvalidArgument, "offset {} is past the end of {}", offset, describe());
-  }
-  if (length > size_ - offset) {
-    return fail(ErrorKind::InvalidArgument, "{} bytes at offset {} do not fit in {}", length,
-                offset, describe());
-  }
-  return {};
+Status Buffer::refuseRange(uint64_t offset, uint64_t length) const {
+  if (offset > size_) return invalid("offset {} is past the end of {}", offset, describe());
+  return invalid("{} bytes at offset {} do not fit in {}", length, offset, describe());
 }
 
-Status Buffer::checkDevice(const Device& user) const {
-  if (&user == &device_) return {};
+Status Buffer::refuseDevice(const Device& user) const {
   return fail(ErrorKind::InvalidArgument, "{} belongs to device {}, not {}", describe(),
               device_.id().name(), user.id().name());
 }

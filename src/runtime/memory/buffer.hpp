@@ -14,6 +14,10 @@ namespace ingot::runtime {
 
 // Safe to use from many threads.
 class Buffer {
+  struct Key {
+    explicit Key() = default;
+  };
+
  public:
   static Result<std::shared_ptr<Buffer>> allocate(Device& device, uint64_t size);
 
@@ -30,6 +34,9 @@ class Buffer {
   static std::shared_ptr<Buffer> view(std::shared_ptr<Buffer> whole, uint64_t offset,
                                       uint64_t size);
 
+  // It is public for make_shared, which puts the reference count beside what encoders read.
+  Buffer(Key /*key*/, Device& device, uint64_t address, uint64_t size)
+      : device_(device), address_(address), size_(size) {}
   ~Buffer();
 
   Device& device() const { return device_; }
@@ -62,14 +69,18 @@ class Buffer {
   // For messages: `buffer "weights" (4096 bytes)`.
   std::string describe() const;
 
-  Status checkRange(uint64_t offset, uint64_t length) const;
-  Status checkDevice(const Device& user) const;
+  Status checkRange(uint64_t offset, uint64_t length) const {
+    return offset <= size_ && length <= size_ - offset ? Status() : refuseRange(offset, length);
+  }
+  Status checkDevice(const Device& user) const {
+    return &user == &device_ ? Status() : refuseDevice(user);
+  }
 
  private:
-  Buffer(Device& device, uint64_t address, uint64_t size)
-      : device_(device), address_(address), size_(size) {}
   static std::shared_ptr<Buffer> adopt(Device& device, std::unique_ptr<hal::Memory> memory,
                                        uint64_t size);
+  Status refuseRange(uint64_t offset, uint64_t length) const;
+  Status refuseDevice(const Device& user) const;
 
   Device& device_;
   std::unique_ptr<hal::Memory> memory_;

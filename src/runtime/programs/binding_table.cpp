@@ -2,22 +2,21 @@
 
 namespace ingot::runtime {
 
-Status checkIndex(uint64_t index, uint64_t slots) {
-  if (index < slots) return {};
+Status refuseIndex(uint64_t index, uint64_t slots) {
   if (slots == 0)
     return fail(ErrorKind::InvalidArgument, "index {} is used, but there are none", index);
   return fail(ErrorKind::InvalidArgument, "index {} is past the last one, {}", index, slots - 1);
 }
 
-Status BindingTable::setBuffer(uint64_t index, std::shared_ptr<Buffer> buffer, uint64_t offset) {
+Status BindingTable::setBuffer(uint64_t index, const std::shared_ptr<Buffer>& buffer,
+                               uint64_t offset) {
   INGOT_TRY(checkIndex(index, abi::kBufferSlots));
   if (!buffer) {
     slots_[index] = {Slot::Kind::Address};
     return {};
   }
   INGOT_TRY(buffer->checkRange(offset, 0));
-  slots_[index] = {Slot::Kind::Address, buffer->address(), buffer->size(), offset,
-                   std::move(buffer)};
+  slots_[index] = {Slot::Kind::Address, buffer->address(), buffer->size(), offset, buffer};
   return {};
 }
 
@@ -26,7 +25,7 @@ Status BindingTable::setAddress(uint64_t index, Device& device, uint64_t address
   auto place = BufferOffset::at(device, address);
   if (!place)
     return fail(place.error().kind, "at buffer index {}, {}", index, place.error().message);
-  return setBuffer(index, std::move(place->buffer), place->offset);
+  return setBuffer(index, place->buffer, place->offset);
 }
 
 Status BindingTable::setInline(uint64_t index, uint64_t position, uint64_t size) {

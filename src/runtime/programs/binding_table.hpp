@@ -12,6 +12,12 @@
 
 namespace ingot::runtime {
 
+Status refuseIndex(uint64_t index, uint64_t slots);
+
+inline Status checkIndex(uint64_t index, uint64_t slots) {
+  return index < slots ? Status() : refuseIndex(index, slots);
+}
+
 // As it lies in an indirect buffer.
 struct StageRegion {
   abi::Size3 origin;
@@ -33,7 +39,7 @@ class BindingTable {
   };
 
   // With a null buffer, a kernel gets a null pointer. Programs bind that for optional arguments.
-  Status setBuffer(uint64_t index, std::shared_ptr<Buffer> buffer, uint64_t offset);
+  Status setBuffer(uint64_t index, const std::shared_ptr<Buffer>& buffer, uint64_t offset);
   // Zero unbinds the slot.
   Status setAddress(uint64_t index, Device& device, uint64_t address);
   Status setInline(uint64_t index, uint64_t position, uint64_t size);
@@ -65,7 +71,5 @@ class BindingTable {
   std::array<uint64_t, abi::kSamplerSlots> samplers_{};
   std::optional<std::array<uint16_t, 2>> imageblockSize_;
 };
-
-Status checkIndex(uint64_t index, uint64_t slots);
 
 }  // namespace ingot::runtime

@@ -27,6 +27,8 @@ bool VariantSet::getsOwnCode(const hal::CodeChoice& choice) {
 
 CompileJob& VariantSet::jobFor(const hal::CodeChoice& choice, uint32_t bufferAlignment) {
   const Lock lock(mutex_);
+  if (const auto own = jobs_.find({bufferAlignment, choice.own}); own != jobs_.end())
+    return *own->second;
   const abi::Variant& variant = getsOwnCode(choice) ? choice.own : choice.general;
   std::shared_ptr<CompileJob>& job = jobs_[{bufferAlignment, variant}];
   if (!job) {

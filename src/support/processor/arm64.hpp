@@ -79,6 +79,9 @@ inline uint64_t readCounter() {
 
 inline void orderCounter() { asm volatile("dsb ishld\n\tisb" : : : "memory"); }
 
+inline void pauseInSpin() { asm("isb"); }
+inline void prefetchForWriting(const void* address) { __builtin_prefetch(address, 1); }
+
 inline constexpr uint32_t kVectorBytes = 16;
 
 [[gnu::always_inline]] inline std::optional<uint32_t> copyAndFindNul(std::byte* to,

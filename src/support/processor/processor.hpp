@@ -9,6 +9,8 @@
 //   readCounter          A steady count, which is cheaper than the clock.
 //   orderCounter         Keeps readCounter from passing the loads before it, or those after it.
 //   kCounterClockSource  Linux's name for that counter, as a source of time.
+//   pauseInSpin          Gives way to the core's other thread for a moment.
+//   prefetchForWriting   Starts to take a cache line from whichever core has it.
 //   copyAndFindNul       Copies kVectorBytes bytes. It gives the index of the first zero, if any.
 #pragma once
 

@@ -45,6 +45,11 @@ inline constexpr std::string_view kCounterClockSource = "tsc";
 inline uint64_t readCounter() { return __builtin_ia32_rdtsc(); }
 inline void orderCounter() { _mm_lfence(); }
 
+inline void pauseInSpin() { _mm_pause(); }
+// Compilers use this instruction only when asked to, but every x86-64 processor since 2006 takes
+// it.
+inline void prefetchForWriting(const void* address) { asm("prefetchw (%0)" : : "r"(address)); }
+
 inline constexpr uint32_t kVectorBytes = sizeof(__m128i);
 
 [[gnu::always_inline]] inline std::optional<uint32_t> copyAndFindNul(std::byte* to,

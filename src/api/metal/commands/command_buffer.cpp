@@ -13,20 +13,8 @@ using Outcome = runtime::CommandBuffer::Outcome;
 static_assert(static_cast<NS::UInteger>(Stage::Failed) == MTL::CommandBufferStatusError,
               "the stages are in the order of the statuses");
 
-void addHandler(MTL::CommandBuffer* handle, const char* call,
-                const NS::Handler<MTL::CommandBuffer*>& function,
-                void (runtime::CommandBuffer::*add)(runtime::CommandBuffer::Handler)) {
-  if (handle == nullptr || !function) return;
-  CommandBuffer& buffer = *unwrap<CommandBuffer>(handle);
-  if (const Status status = buffer.checkRecording(); !status) {
-    buffer.reject(call, status.error());
-    return;
-  }
-  (*buffer.core.*add)([handle, function] {
-    const objc::PoolScope pool;
-    function(handle);
-  });
-}
+// Some programs add a handler for each operation, to keep its inputs alive.
+constexpr size_t kHandlerBytesOfMostBuffers = 1024;
 
 void encodeEvent(CommandBuffer& buffer, const char* call, const MTL::Event* handle, uint64_t value,
                  void (runtime::Recording::*record)(std::shared_ptr<hal::Semaphore>, uint64_t)) {
@@ -65,11 +53,41 @@ Status CommandBuffer::checkRecording() const {
   return fail(ErrorKind::InvalidArgument, "the command buffer is already committed");
 }
 
+bool CommandBuffer::admits(const char* call, const Handler& handler) {
+  if (!handler) return false;
+  const Status status = checkRecording();
+  if (!status) reject(call, status.error());
+  return status.has_value();
+}
+
+void CommandBuffer::addScheduledHandler(const Handler& handler) {
+  if (!admits("addScheduledHandler", handler)) return;
+  core->onScheduled([this, handler] {
+    const objc::PoolScope pool;
+    handler(wrap(this));
+  });
+}
+
+void CommandBuffer::addCompletedHandler(const Handler& handler) {
+  if (!admits("addCompletedHandler", handler)) return;
+  reserveOnce(completedHandlers_, kHandlerBytesOfMostBuffers);
+  completedHandlers_.push_back(handler);
+}
+
+void CommandBuffer::runCompletedHandlers() {
+  for (const Handler& handler : std::exchange(completedHandlers_, {})) {
+    const objc::PoolScope pool;
+    handler(wrap(this));
+  }
+}
+
 void CommandBuffer::commit() {
   if (const Status status = checkBetweenEncoders(); !status) reject("commit", status.error());
   if (core->isCommitted()) return;
   seal();
   for (Ref<Object>& set : queue->residencySets.snapshot()) kept_.push_back(std::move(set));
+  if (!completedHandlers_.empty())
+    core->onCompleted([this] { runCompletedHandlers(); }, completedHandlers_.size());
   core->onRetired([self = Ref(this)] { self->retire(); });
   queue->core->commit(core);
 }
@@ -131,13 +149,13 @@ void CommandBuffer::popDebugGroup() {
 }
 
 void CommandBuffer::addScheduledHandler(const NS::Handler<CommandBuffer*>& function) {
-  api::addHandler(this, "addScheduledHandler", function,
-                  &ingot::runtime::CommandBuffer::onScheduled);
+  INGOT_SELF(api::CommandBuffer);
+  self.addScheduledHandler(function);
 }
 
 void CommandBuffer::addCompletedHandler(const NS::Handler<CommandBuffer*>& function) {
-  api::addHandler(this, "addCompletedHandler", function,
-                  &ingot::runtime::CommandBuffer::onCompleted);
+  INGOT_SELF(api::CommandBuffer);
+  self.addCompletedHandler(function);
 }
 
 void CommandBuffer::encodeWait(const Event* event, uint64_t value) {

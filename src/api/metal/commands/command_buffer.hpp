@@ -16,14 +16,21 @@ class CommandBuffer final : public Implements<MTL::CommandBuffer, Recorder> {
 
   Status checkRecording() const override;
 
+  using Handler = NS::Handler<MTL::CommandBuffer*>;
+  void addScheduledHandler(const Handler& handler);
+  void addCompletedHandler(const Handler& handler);
+
   void commit();
   Error* error();
 
   const Ref<CommandQueue> queue;
 
  private:
+  bool admits(const char* call, const Handler& handler);
+  void runCompletedHandlers();
   void retire();
 
+  RecycledVector<Handler> completedHandlers_;
   std::once_flag errorMade_;
   Ref<Error> error_;
 };

@@ -16,10 +16,13 @@ CommandEncoder::CommandEncoder(Recorder& commands, const char* call, bool isSeri
 }
 
 Status CommandEncoder::checkOpen() const {
+  if (isOpen()) return {};
   INGOT_TRY(commands->checkRecording());
-  if (!open_ || !commands->isOpen(*this))
-    return fail(ErrorKind::InvalidArgument, "the encoder has ended");
-  return {};
+  return invalid("the encoder has ended");
+}
+
+void CommandEncoder::refuse(const char* call, const ingot::Error& error) {
+  commands->reject(call, error, trail.describe("encoder", label));
 }
 
 runtime::EncodedCall CommandEncoder::describeCall(const char* call) const {
@@ -31,6 +34,10 @@ void CommandEncoder::nameDeferredStep(const char* call) {
   runtime::BuildStep& step = *segments.back().step;
   step.call = describeCall(call);
   if (trace::isOn()) step.labels = currentLabels();
+}
+
+void CommandEncoder::nameIndirectCall(const char* call) {
+  commands->core->recording().commands().lastIndirectCall() = describeCall(call);
 }
 
 void CommandEncoder::beginSpan() {

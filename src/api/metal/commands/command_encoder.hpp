@@ -19,20 +19,18 @@ class CommandEncoder : public Implements<MTL::CommandEncoder, DeviceObject> {
   // Runs `step(recording)`, which returns a Status. A failure fails the command buffer.
   template <class Step>
   void encode(const char* call, Step step) {
-    Status status = checkOpen();
-    if (status) {
-      runtime::Recording& recording = commands->core->recording();
-      const size_t segments = recording.segments().size();
-      const uint32_t indirectCount = recording.commands().list().indirectCount;
-      if (trace::isOn()) beginSpan();
-      status = step(recording);
-      if (recording.segments().size() != segments) {
-        nameDeferredStep(call);
-      } else if (recording.commands().list().indirectCount != indirectCount) {
-        recording.commands().lastIndirectCall() = describeCall(call);
-      }
+    if (!isOpen()) return refuse(call, checkOpen().error());
+    runtime::Recording& recording = commands->core->recording();
+    const size_t segments = recording.segments().size();
+    const uint32_t indirectCount = recording.commands().list().indirectCount;
+    if (trace::isOn()) beginSpan();
+    const Status status = step(recording);
+    if (recording.segments().size() != segments) {
+      nameDeferredStep(call);
+    } else if (recording.commands().list().indirectCount != indirectCount) {
+      nameIndirectCall(call);
     }
-    if (!status) commands->reject(call, status.error(), trail.describe("encoder", label));
+    if (!status) refuse(call, status.error());
   }
 
   // The same for a step that adds work, which a serial encoder orders after the work before it.
@@ -91,9 +89,12 @@ class CommandEncoder : public Implements<MTL::CommandEncoder, DeviceObject> {
 
  private:
   virtual void didEnd() {}
+  bool isOpen() const { return open_ && commands->isOpen(*this); }
   Status checkOpen() const;
+  void refuse(const char* call, const ingot::Error& error);
   runtime::EncodedCall describeCall(const char* call) const;
   void nameDeferredStep(const char* call);
+  void nameIndirectCall(const char* call);
 
   // Not before the first command, since a program labels an encoder after it has made it.
   void beginSpan();

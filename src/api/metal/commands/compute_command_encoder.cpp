@@ -27,7 +27,7 @@ class ComputeCommandEncoder final : public Implements<MTL::ComputeCommandEncoder
     if (handle == nullptr) return state->table.setBuffer(index, nullptr, 0);
     INGOT_LET(buffer, reference(handle, "the buffer"));
     INGOT_TRY(state->table.setBuffer(index, buffer->core, offset));
-    return setStride(stride, index);
+    return stride == MTL::AttributeStrideStatic ? Status() : setStride(stride, index);
   }
 
   Status setStride(uint64_t stride, uint64_t index) {
@@ -149,7 +149,7 @@ void ComputeCommandEncoder::setBytes(const void* bytes, NS::UInteger length, NS:
   self.encode("setBytes", [&](Recording& recording) -> Status {
     INGOT_LET(position, recording.commands().addInline(bytes, length));
     INGOT_TRY(self.state->table.setInline(index, position, length));
-    return self.setStride(stride, index);
+    return stride == AttributeStrideStatic ? Status() : self.setStride(stride, index);
   });
 }
 

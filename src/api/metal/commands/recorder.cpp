@@ -47,6 +47,7 @@ void Recorder::useResidencySets(const MTL::ResidencySet* const sets[], uint64_t 
 }
 
 void Recorder::seal() {
+  endEncoder();
   trail.end();
   if (trace::isOn() || isUnderCheck()) core->setLabel(textOf(label));
 }

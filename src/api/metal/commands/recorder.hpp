@@ -35,6 +35,7 @@ class Recorder : public DeviceObject {
   Status checkBetweenEncoders() const;
   Status beginEncoder(const Object& encoder);
   void endEncoder() { encoder_ = nullptr; }
+  // No encoder is open once the command buffer has stopped recording.
   bool isOpen(const Object& encoder) const { return encoder_ == &encoder; }
 
   std::shared_ptr<runtime::CommandBuffer> core;  // Null in Metal 4 while it holds no commands.
