@@ -3,9 +3,9 @@
 #include <ctime>
 #include <deque>
 
-#include "support/core_pin.hpp"
 #include "support/mutex.hpp"
 #include "support/thread.hpp"
+#include "support/waiting_turn.hpp"
 
 namespace ingot {
 namespace {
@@ -18,7 +18,7 @@ constexpr std::chrono::nanoseconds kPatience = 1s;
 constexpr std::chrono::nanoseconds kLeastProgress = kPatience / 20;
 constexpr std::chrono::nanoseconds kNearnessLifetime = 5ms;
 constexpr std::chrono::nanoseconds kBriefTask = 1ms;
-constexpr uint64_t kTasksToYieldFor = 3;
+constexpr uint64_t kTasksToYieldFor = 2;
 
 thread_local const void* currentExecutor = nullptr;
 
@@ -67,9 +67,10 @@ struct SerialExecutor::State {
     taskPosted.waitUntil(lock, [&] { return !tasks.empty() || isClosed; }, deadline);
   }
 
-  // Moving to a busy core may take long, so the mutex is free meanwhile.
+  // Moving to a busy core may take long, so the mutex is free meanwhile. A task that interrupted
+  // that core's thread could find it inside malloc, sleep, and be woken on another core.
   void sleepNear(Clock::time_point deadline) {
-    const CorePin pin(nearCore);
+    const WaitingTurn turn(nearCore);
     Lock lock(mutex);
     sleep(lock, deadline);
   }
@@ -141,7 +142,7 @@ void SerialExecutor::startNearCaller() {
   if (!sharesItsCore) return;
   state_->nearCore = sched_getcpu();
   state_->nearUntil = Clock::now() + kNearnessLifetime;
-  // Linux may otherwise leave the tasks waiting until the caller's time slice ends.
+  // The tasks would otherwise wait until the caller sleeps, or its time slice ends.
   if (state_->posted >= state_->ended + kTasksToYieldFor) sched_yield();
 }
 

@@ -286,14 +286,14 @@ TEST(StandIn, AChainedWriteBackHoldsUpNoOtherQueue) {
   EXPECT_THAT(read<uint8_t>(buffer)[1], 7);
 }
 
-// A thread or process that a handler starts inherits its cores.
+// A thread or process that a handler starts inherits its cores and its policy.
 TEST(StandIn, ManyHandlersMayUseEveryCore) {
   const auto cores = [] {
     cpu_set_t set;
     sched_getaffinity(0, sizeof set, &set);
-    return CPU_COUNT(&set);
+    return std::pair(CPU_COUNT(&set), sched_getscheduler(0));
   };
-  std::vector<int> seen;
+  std::vector<std::pair<int, int>> seen;
   MTL::Buffer* buffer = zeros(64);
   for (int round = 0; round < 20; ++round) {
     MTL::CommandBuffer* commands = add(buffer, {});

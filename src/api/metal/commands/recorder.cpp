@@ -30,9 +30,10 @@ void Recorder::reject(const char* call, const ingot::Error& error,
 }
 
 void Recorder::keep(Resource& resource) {
+  if (!retainsReferences && !checksApi()) return;
   if (resource.lastRetainer.load(std::memory_order_relaxed) == serial_) return;
   resource.lastRetainer.store(serial_, std::memory_order_relaxed);
-  if (!retainsReferences && checksApi()) resource.unretainedUse = core->recording().lifetime();
+  if (!retainsReferences) resource.unretainedUse = core->recording().lifetime();
   keep(static_cast<Object&>(resource));
 }
 
