@@ -161,9 +161,10 @@ void Queue::scheduleCommitted(Lock& lock) {
     buffer.placeFences(lastFenceUpdate_);
     buffer.setStage(Stage::Scheduled);
     if (buffer.scheduledHandlers_.empty()) continue;
-    postHandlers([handlers = std::move(buffer.scheduledHandlers_), kept = scheduled_.back()] {
-      for (const auto& handler : handlers) handler();
-    });
+    postHandlers(Waking::Now,
+                 [handlers = std::move(buffer.scheduledHandlers_), kept = scheduled_.back()] {
+                   for (const auto& handler : handlers) handler();
+                 });
     buffer.tasksUntilScheduled_ = handlers_.posted();
   }
   if (!wasWaitedFor && leaveToSubmitter()) return;
@@ -183,24 +184,33 @@ void Queue::scheduleCommitted(Lock& lock) {
 // own thread cannot take this on, since it may be waiting for the device.
 bool Queue::leaveToSubmitter() {
   if (!device_.info().submitsSlowly || !hasThread_) return false;
-  if (hasSubmitterTask_) {
-    ++leftToSubmitter_;
-    return true;
+  if (canSubmit(Builds::No)) {
+    if (isQuickToSubmit()) return false;
+  } else if (!hasSubmitterTask_) {
+    return false;
   }
-  if (!canSubmit(Builds::No)) return false;
-  CommandBuffer& next = *scheduled_[submittedBuffers_];
-  const Segment& segment = next.recording_.segments()[next.submittedSegments_];
-  if (segmentsInFlight_ == 0 && segment.commands.list().commands.size() < kLongList) return false;
-  const Status posted =
-      submitter_.post([self = shared_from_this()] { self->submitWhileCommitsCome(); });
-  hasSubmitterTask_ = posted.has_value();
+  ++leftToSubmitter_;
+  if (!hasSubmitterTask_) {
+    hasSubmitterTask_ =
+        submitter_.post([self = shared_from_this()] { self->submitWhileCommitsCome(); })
+            .has_value();
+  }
   return hasSubmitterTask_;
+}
+
+// An idle device gets a short list sooner from the committing thread.
+bool Queue::isQuickToSubmit() const {
+  CommandBuffer& next = *scheduled_[submittedBuffers_];
+  size_t commands = 0;
+  for (const Segment& segment : next.recording_.segments().subspan(next.submittedSegments_))
+    commands += segment.commands.list().commands.size();
+  return commands == 0 || (segmentsInFlight_ == 0 && commands < kLongList);
 }
 
 // It polls for the next commit, since waking it would cost the committing thread microseconds.
 void Queue::submitWhileCommitsCome() {
-  Lock lock(mutex_);
-  for (bool hasCommit = true; hasCommit;) {
+  for (;;) {
+    Lock lock(mutex_);
     const uint64_t seen = leftToSubmitter_;
     submitReady(lock, Builds::No);
     workArrived_.wakeAll();
@@ -209,10 +219,11 @@ void Queue::submitWhileCommitsCome() {
     const auto end = std::chrono::steady_clock::now() + kSubmitterPatience;
     while (leftToSubmitter_ == seen && std::chrono::steady_clock::now() < end)
       std::this_thread::yield();
+    if (leftToSubmitter_ != seen) continue;
     lock.lock();
-    hasCommit = leftToSubmitter_ != seen;
+    hasSubmitterTask_ = leftToSubmitter_ != seen;
+    if (!hasSubmitterTask_) return;
   }
-  hasSubmitterTask_ = false;
 }
 
 bool Queue::canSubmit(Builds builds) const {
@@ -276,16 +287,33 @@ bool Queue::canAwait() const {
          (awaiter_ == std::thread::id() || awaiter_ == std::this_thread::get_id());
 }
 
-// Whether awaiting the oldest segment takes no time, and may end a program's wait for an event.
-bool Queue::oldestOnlySignals() const {
+// Whether awaiting the oldest segment takes no time.
+bool Queue::isOldestEmpty() const {
   if (segmentsInFlight_ == 0 || tasksUntilLogged_ != 0 || order_) return false;
-  const Segment& segment = scheduled_.front()->recording_.segments().front();
-  return segment.commands.list().commands.empty() && segment.waits.empty() &&
-         !segment.signals.empty();
+  CommandBuffer& buffer = *scheduled_.front();
+  const Segment& segment = buffer.recording_.segments()[buffer.awaitedSegments_];
+  return segment.commands.list().commands.empty() && segment.waits.empty();
+}
+
+// A thread that is waiting for an event often has the next work to commit, so it goes before the
+// handlers. Linux often has all three threads on one core.
+void Queue::awaitNext(Lock& lock) {
+  bool hasSignalled = false;
+  do {
+    CommandBuffer& buffer = *scheduled_.front();
+    hasSignalled |= !buffer.recording_.segments()[buffer.awaitedSegments_].signals.empty();
+    awaitOldest(lock);
+  } while (isOldestEmpty());
+  if (!std::exchange(owesWaking_, false)) return;
+  const bool yields = hasSignalled && scheduled_.empty() && device_.info().submitsSlowly;
+  progressed_.wakeAll();
+  lock.unlock();
+  if (yields) std::this_thread::yield();
+  handlers_.wake();
+  lock.lock();
 }
 
 void Queue::awaitOldest(Lock& lock) {
-  const bool wakesHandlers = std::exchange(signalsBeforeWaking_, false);
   const std::thread::id outer = std::exchange(awaiter_, std::this_thread::get_id());
   CommandBuffer& buffer = *scheduled_.front();
   const size_t index = buffer.awaitedSegments_;
@@ -294,7 +322,6 @@ void Queue::awaitOldest(Lock& lock) {
   // A program may exit as soon as it sees a signal, and would lose what earlier kernels logged.
   if (!handlers_.isCurrent()) handlers_.await(logs, logs);
   buffer.await(index);
-  if (wakesHandlers) handlers_.wake();
   lock.lock();
   --segmentsInFlight_;
   if (++buffer.awaitedSegments_ == buffer.recording_.segments().size()) retireOldest(lock);
@@ -310,15 +337,14 @@ void Queue::retireOldest(Lock& lock) {
   buffer->tasksUntilRetired_ = buffer->tasksOfOthers_ = handlers_.posted();
   if (!buffer->logDeliveries_.empty()) {
     tasksUntilLogged_ = ++buffer->tasksUntilRetired_;
-    postHandlers([buffer] { buffer->deliverLogs(); });
+    postHandlers(Waking::Later, [buffer] { buffer->deliverLogs(); });
   }
   // The scheduled handlers, too, must have ended before the buffer lets go of its handle.
   if (buffer->completedHandlers_ || buffer->tasksUntilScheduled_ != 0) {
     ++buffer->tasksUntilRetired_;
     if (!buffer->owedTasks_) buffer->owedTasks_ = std::make_shared<std::atomic<uint64_t>>(0);
-    signalsBeforeWaking_ = oldestOnlySignals();
-    postHandlers([self = shared_from_this(), buffer = std::move(buffer),
-                  due = std::chrono::steady_clock::now() + kHandlerDelay] {
+    postHandlers(Waking::Later, [self = shared_from_this(), buffer = std::move(buffer),
+                                 due = std::chrono::steady_clock::now() + kHandlerDelay] {
       if (buffer->checked_ && buffer->completedHandlers_) {
         History::instance().awaitLearning(buffer->completion(), due);
         buffer->noteSeen(buffer->stage());
@@ -328,6 +354,8 @@ void Queue::retireOldest(Lock& lock) {
       self->handled_ = nullptr;
     });
   } else {
+    // A deallocator may wait for a handler.
+    if (std::exchange(owesWaking_, false)) handlers_.wake();
     lock.unlock();
     std::exchange(buffer, nullptr)->retire();
     lock.lock();
@@ -335,10 +363,9 @@ void Queue::retireOldest(Lock& lock) {
   lastRetired_ = std::max(lastRetired_, position);
 }
 
-void Queue::postHandlers(SerialExecutor::Task task) {
-  using Waking = SerialExecutor::Waking;
-  lacksHandlerThread_ =
-      !handlers_.post(std::move(task), signalsBeforeWaking_ ? Waking::Later : Waking::Now);
+void Queue::postHandlers(Waking waking, SerialExecutor::Task task) {
+  owesWaking_ |= waking == Waking::Later;
+  lacksHandlerThread_ = !handlers_.post(std::move(task), waking);
 }
 
 bool Queue::advance(Lock& lock) {
@@ -350,9 +377,7 @@ bool Queue::advance(Lock& lock) {
   } else if (canSubmit(Builds::Yes)) {
     submitReady(lock, Builds::Yes);
   } else if (canAwait()) {
-    do {
-      awaitOldest(lock);
-    } while (signalsBeforeWaking_);
+    awaitNext(lock);
   } else {
     return false;
   }

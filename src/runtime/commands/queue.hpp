@@ -61,6 +61,7 @@ class Queue : public std::enable_shared_from_this<Queue> {
   // Whether a thread that submits also takes the long steps: building commands, and waiting for
   // code.
   enum class Builds { No, Yes };
+  using Waking = SerialExecutor::Waking;
 
   Queue(Device& device, std::unique_ptr<hal::Stream> stream, size_t maxInFlight);
 
@@ -72,6 +73,7 @@ class Queue : public std::enable_shared_from_this<Queue> {
   void awaitObservation(Lock& lock, const CommandBuffer& buffer);
   void scheduleCommitted(Lock& lock);
   bool leaveToSubmitter();
+  bool isQuickToSubmit() const;
   void submitWhileCommitsCome();
   bool canSubmit(Builds builds) const;
   void submitReady(Lock& lock, Builds builds);
@@ -79,10 +81,11 @@ class Queue : public std::enable_shared_from_this<Queue> {
   void resume(hal::Semaphore::News news);
 
   bool canAwait() const;
-  bool oldestOnlySignals() const;
+  bool isOldestEmpty() const;
+  void awaitNext(Lock& lock);
   void awaitOldest(Lock& lock);
   void retireOldest(Lock& lock);
-  void postHandlers(SerialExecutor::Task task);
+  void postHandlers(Waking waking, SerialExecutor::Task task);
 
   // Does one thing that the queue is ready for, and returns false if there is none.
   bool advance(Lock& lock);
@@ -119,7 +122,7 @@ class Queue : public std::enable_shared_from_this<Queue> {
   bool hasThread_ = false;
   bool isClosed_ = false;
   bool lacksHandlerThread_ = false;
-  bool signalsBeforeWaking_ = false;  // The next segment signals before handlers are woken.
+  bool owesWaking_ = false;  // Handlers are posted, and awaitNext is yet to wake their thread.
   uint64_t tasksUntilLogged_ = 0;
   const CommandBuffer* handled_ =
       nullptr;  // Its completed handlers are running, and alone use this.
