@@ -24,7 +24,7 @@ struct Request {
   std::string file = "k.metal";
 };
 
-Result<abi::Image> generate(const Request& request) {
+Result<std::shared_ptr<const abi::Kernel>> specialize(const Request& request) {
   const std::string source = R"(
     #include <metal_stdlib>
     using namespace metal;)" +
@@ -44,7 +44,11 @@ Result<abi::Image> generate(const Request& request) {
     INGOT_LET(visible, library->function(name));
     recipe.functions.push_back({visible});
   }
-  INGOT_LET(kernel, ingotCompiler()->specialize(recipe));
+  return ingotCompiler()->specialize(recipe);
+}
+
+Result<abi::Image> generate(const Request& request) {
+  INGOT_LET(kernel, specialize(request));
   return kernel->generate(request.variant);
 }
 
@@ -167,6 +171,30 @@ TEST(Ptx, TheStoreGranuleIsThatOfTheNarrowestStoreToDeviceMemory) {
   EXPECT_EQ(granuleOf("data[t] = 1; ((device half*)data)[n] = 1;"), 2U);
   EXPECT_EQ(granuleOf("struct S { uchar b[4]; }; ((device S*)data)[t] = ((device S*)data)[n];"),
             1U);
+}
+
+TEST(Usage, APointerFromAPrivateArrayIsTracedToItsBuffers) {
+  const auto usageOf = [](const char* body) { return specialize({body}).value()->usage(); };
+  const abi::KernelUsage reader = usageOf(R"(
+    device float* rows[4];
+    for (uint i = 0; i < n; ++i) rows[i % 4] = data + i * at;
+    rows[t % 4] += 1;
+    atomic_store_explicit(total, uint(*rows[at % 4]), memory_order_relaxed);)");
+  EXPECT_FALSE(reader.followsPointers);
+  EXPECT_EQ(reader.writtenBuffers.to_ulong(), 0b10U);
+
+  const abi::KernelUsage writer = usageOf(R"(
+    device float* first[2] = {data, (device float*)total};
+    device float* second[4];
+    for (uint i = 0; i < n; ++i) second[i % 4] = first[i % 2];
+    *second[t % 4] = 1;)");
+  EXPECT_FALSE(writer.followsPointers);
+  EXPECT_EQ(writer.writtenBuffers.to_ulong(), 0b11U);
+
+  EXPECT_TRUE(usageOf(R"(
+    device float* rows[2] = {data, *(device float* device*)data};
+    *rows[t % 2] = 1;)")
+                  .storesThroughPointers);
 }
 
 TEST(Ptx, PrefetchesOnlyNarrowLoadsThatALaterGroupIsSureToMake) {

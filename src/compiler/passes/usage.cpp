@@ -7,6 +7,7 @@
 
 #include "compiler/ir/checked_pointer.hpp"
 #include "compiler/passes/group_memory.hpp"
+#include "compiler/passes/pointer_arrays.hpp"
 #include "compiler/passes/resources.hpp"
 
 namespace ingot::compiler {
@@ -29,13 +30,12 @@ void recordAlignment(abi::KernelUsage& usage, uint32_t slot, const Access& acces
   largest = std::max(largest, bytes);
 }
 
-void recordAccess(abi::KernelUsage& usage, const Value* pointer, const Access& access) {
+void recordAccess(abi::KernelUsage& usage, const PointerArrays& arrays, const Value* pointer,
+                  const Access& access) {
   const bool isWrite = access.isWrite;
-  SmallVector<const Value*> objects;
-  getUnderlyingObjects(pointer, objects, nullptr, /*MaxLookup=*/0);
-  for (const Value* object : objects) {
+  for (const Value* object : arrays.objectsOf(pointer)) {
     if (const auto checked = CheckedPointer::of(object)) {
-      recordAccess(usage, (*checked)[CheckedPointer::kPointer], access);
+      recordAccess(usage, arrays, (*checked)[CheckedPointer::kPointer], access);
     } else if (opOf(object) == Op::Buffer) {
       const uint32_t slot = selectorOf(*cast<CallInst>(object));
       if (isWrite) usage.writtenBuffers.set(slot);
@@ -79,20 +79,22 @@ Result<abi::KernelUsage> findUsage(Function& kernel) {
     if (slot < abi::kBufferSlots) usage.dynamicStrides.set(slot);
   }
 
+  const PointerArrays arrays(kernel);
   for (Instruction& instruction : instructions(kernel)) {
     if (const Value* pointer = getLoadStorePointerOperand(&instruction)) {
-      recordAccess(usage, pointer,
+      recordAccess(usage, arrays, pointer,
                    {isa<StoreInst>(instruction), getLoadStoreAlignment(&instruction),
                     instruction.isAtomic()});
     } else if (const auto* update = dyn_cast<AtomicRMWInst>(&instruction)) {
-      recordAccess(usage, update->getPointerOperand(), {true, update->getAlign(), true});
+      recordAccess(usage, arrays, update->getPointerOperand(), {true, update->getAlign(), true});
     } else if (const auto* swap = dyn_cast<AtomicCmpXchgInst>(&instruction)) {
-      recordAccess(usage, swap->getPointerOperand(), {true, swap->getAlign(), true});
+      recordAccess(usage, arrays, swap->getPointerOperand(), {true, swap->getAlign(), true});
     } else if (const auto* bulk = dyn_cast<MemIntrinsic>(&instruction)) {
-      recordAccess(usage, bulk->getRawDest(), {true, bulk->getDestAlign().valueOrOne()});
+      recordAccess(usage, arrays, bulk->getRawDest(), {true, bulk->getDestAlign().valueOrOne()});
     }
     if (const auto* copy = dyn_cast<MemTransferInst>(&instruction))
-      recordAccess(usage, copy->getRawSource(), {false, copy->getSourceAlign().valueOrOne()});
+      recordAccess(usage, arrays, copy->getRawSource(),
+                   {false, copy->getSourceAlign().valueOrOne()});
   }
 
   const uint64_t groupMemory = staticGroupMemory(*kernel.getParent());

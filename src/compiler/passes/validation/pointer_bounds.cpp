@@ -7,8 +7,8 @@
 
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/ir/spelling.hpp"
+#include "compiler/passes/pointer_arrays.hpp"
 #include "compiler/passes/resources.hpp"
-#include "compiler/passes/validation/pointer_arrays.hpp"
 
 namespace ingot::compiler {
 
@@ -100,7 +100,7 @@ std::pair<Value*, Value*> search(IRBuilder<>& builder, Value* address) {
 }  // namespace
 
 PointerBounds::PointerBounds(Function& kernel, std::vector<abi::CheckedVariable>& variables)
-    : kernel_(kernel), variables_(variables), traced_(traceArraysOfPointers(kernel)) {
+    : kernel_(kernel), variables_(variables), traced_(PointerArrays(kernel).soleBuffers()) {
   for (GlobalVariable& global : kernel.getParent()->globals()) {
     if (global.getAddressSpace() == kDeviceSpace && escapes(&global)) escaping_.push_back(&global);
     convertUsersOfConstantsToInstructions({&global}, &kernel, /*RemoveDeadConstants=*/false);
