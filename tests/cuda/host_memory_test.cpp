@@ -8,6 +8,7 @@
 #include <random>
 
 #include "backends/cuda/memory/mapping.hpp"
+#include "backends/cuda/memory/patcher.hpp"
 #include "backends/cuda/memory/write_tracker.hpp"
 #include "support/pool.hpp"
 
@@ -40,6 +41,30 @@ TEST(RangeSet, AgreesWithAnArrayOfFlags) {
     }
     ASSERT_EQ(found, expected);
     ASSERT_EQ(set.bytes(), static_cast<uint64_t>(std::ranges::count(expected, true)));
+  }
+}
+
+// Each granule differs in all its bytes or in none, so every way to apply it gives one result.
+TEST(Patcher, StoresWhatDiffersAndNothingElse) {
+  constexpr std::byte kOfTheProgram{7};
+  std::mt19937 random(2);
+  Patcher patcher;
+  for (const uint32_t granule : {1, 2, 4}) {
+    for (const size_t size : {1, 63, 65, 4099, 1'100'001}) {
+      const std::vector<std::byte> before(size + 1);
+      std::vector<std::byte> after(size + 1, std::byte{1});
+      std::vector<std::byte> host(size + 1, kOfTheProgram);
+      std::vector<std::byte> expected = host;
+      for (size_t at = 0; at < size;) {
+        const size_t end = std::min(size, at + granule * (1 + random() % 300));
+        const auto value = static_cast<std::byte>(random() % 2 * 9);
+        std::fill(&after[at], &after[end], value);
+        if (value != std::byte{}) std::fill(&expected[at], &expected[end], value);
+        at = end;
+      }
+      patcher.apply({{{std::span(host).first(size), before.data(), after.data()}}}, granule);
+      ASSERT_TRUE(host == expected) << size << " bytes in granules of " << granule;
+    }
   }
 }
 
@@ -82,6 +107,15 @@ TEST_F(WriteTrackerTest, ReportsManyScatteredPages) {
     expected.add(offset, offset + page);
   }
   EXPECT_EQ(tracker.takeWritten(memory), expected);
+  tracker.forget(memory);
+}
+
+TEST_F(WriteTrackerTest, ReportsMarkedPagesOnceAndThenProtectsThemAgain) {
+  tracker.watch(memory);
+  tracker.markWritten(memory, memory.subspan(4 * page, 2 * page + 1));
+  EXPECT_EQ(tracker.takeWritten(memory), RangeSet(4 * page, 7 * page));
+  memory[5 * page] = std::byte{1};
+  EXPECT_EQ(tracker.takeWritten(memory), RangeSet(5 * page, 6 * page));
   tracker.forget(memory);
 }
 

@@ -6,10 +6,10 @@
 #include "backends/cpu/deferred_sums.hpp"
 #include "backends/cpu/host_block.hpp"
 #include "backends/cpu/reference/fibres.hpp"
-#include "backends/cpu/thread_pool.hpp"
 #include "backends/cpu/watchdog.hpp"
 #include "hal/device.hpp"
 #include "support/fault_guard.hpp"
+#include "support/thread_pool.hpp"
 
 namespace ingot::cpu {
 

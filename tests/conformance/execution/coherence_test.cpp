@@ -181,6 +181,27 @@ TEST(Coherence, NoCopyBuffersMayStartAndEndAnywhere) {
   }));
 }
 
+TEST(Coherence, SeveralNoCopyBuffersComeBackTogether) {
+  const std::array<size_t, 3> sizes{kPage, 9 << 20, 20 * kPage};
+  const std::array<uint32_t, 3> strides{1, 1021, 3 * kPage};
+  std::vector<MTL::Buffer*> buffers;
+  buffers.reserve(sizes.size());
+  for (const size_t size : sizes) buffers.push_back(Pages(size).wrap(0, size));
+  for (uint8_t round = 1; round <= 2; ++round) {
+    MTL::CommandBuffer* commands = queue()->commandBuffer();
+    for (size_t i = 0; i < buffers.size(); ++i) {
+      bytesOf(buffers[i]).back() += 10;
+      encodeAdd(commands, buffers[i], {.stride = strides[i]});
+    }
+    ASSERT_TRUE(finish(commands));
+    for (size_t i = 0; i < buffers.size(); ++i) {
+      EXPECT_TRUE(holds(bytesOf(buffers[i]), [&](size_t at) {
+        return round * ((at % strides[i] == 0 ? 1 : 0) + (at + 1 == sizes[i] ? 10 : 0));
+      }));
+    }
+  }
+}
+
 TEST(Coherence, NoCopyBuffersMayMapFiles) {
   SKIP_UNDER_CHECK("it drops accesses to undeclared buffers.");
   const int file = memfd_create("coherence", 0);

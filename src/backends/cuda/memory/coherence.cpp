@@ -95,7 +95,7 @@ Coherence::Coherence(const Context& context, StreamHandle stream, EventHandle pu
 }
 
 Transfers Coherence::startTransfers(uint32_t granule) {
-  return {{stream_.get(), merger_, *devicePool_, *hostPool_, *hostSlabs_}, granule};
+  return {{stream_.get(), merger_, *devicePool_, *hostPool_, *hostSlabs_, patcher_}, granule};
 }
 
 Result<Block> Coherence::allocateZeros(uint64_t size) {
@@ -363,7 +363,10 @@ Result<bool> Coherence::writeBack(std::span<const Run> runs, CUevent spare) {
       hasTable = wholeWriteBack_->tableLength != 0;
     }
     Transfers transfers = startTransfers(smallest);
-    for (const SharedPart& part : written) INGOT_TRY(transfers.writeBack(part.copies()));
+    std::vector<Copies> copies;
+    copies.reserve(written.size());
+    for (const SharedPart& part : written) copies.push_back(part.copies());
+    INGOT_TRY(transfers.writeBack(copies));
     if (!transfers.hasPending() && !hasTable) return !written.empty();
     unpublishedGranule_ = std::max(unpublishedGranule_, smallest);
     if (hasTable) {

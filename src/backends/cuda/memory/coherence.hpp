@@ -99,6 +99,7 @@ class Coherence {
   const Context& context_;
   StreamHandle stream_;
   Merger merger_;
+  Patcher patcher_;
   // Blocks may be freed while stream_ still works on them, since their next use is on it too.
   std::unique_ptr<Pool> devicePool_;
   std::unique_ptr<Pool> hostPool_;

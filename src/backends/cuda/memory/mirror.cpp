@@ -12,6 +12,9 @@ namespace {
 // Comparing fewer bytes than this takes no less time.
 constexpr uint64_t kFewBytes = 64 << 10;
 
+// Lifting protection interrupts the process's other threads, which costs as much as a few faults.
+constexpr uint64_t kBytesWorthUnprotecting = 32 << 10;
+
 // CUDA is asked about one address in this many bytes.
 constexpr uint64_t kProbeStride = 64 << 10;
 
@@ -72,6 +75,12 @@ void Mirror::noteModified(uint64_t offset, uint64_t size) {
   if (size == 0) return;
   changed_.add(offset - offset % pageSize(),
                std::min(alignUp(offset + size, pageSize()), bytes_.size()));
+}
+
+void Mirror::expectWrites(const hal::ByteRange& range) const {
+  if (!isTracked_ || range.size() < kBytesWorthUnprotecting) return;
+  const uint64_t start = range.start - range.start % pageSize();
+  WriteTracker::instance().markWritten(bytes_, bytes_.subspan(start, range.end - start));
 }
 
 uint64_t Mirror::findChanges(const hal::ByteRange& range) {

@@ -63,6 +63,9 @@ class Mirror {
 
   void noteModified(uint64_t offset, uint64_t size);
 
+  // Says that Ingot is about to write to each page of a range, which then need not fault.
+  void expectWrites(const hal::ByteRange& range) const;
+
   // An upload calls these in order, and reads the bytes after them. The first looks at a range
   // that starts on a page boundary, and returns how many bytes the second might spare later
   // uploads. That one is allowed whenever the process has no pinned pages.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 #include "backends/cuda/waiting.hpp"
 #include "support/math.hpp"
@@ -15,31 +14,6 @@ constexpr uint64_t kWindowBytes = 8 << 20;
 
 constexpr std::string_view kUploading = "read a shared buffer";
 constexpr std::string_view kWritingBack = "write back a shared buffer";
-
-// Stores nothing where the two agree, since the program may be writing there. Returns the number of
-// bytes that it has looked at, which are the whole granules.
-template <class Granule>
-size_t storeDifferences(std::span<std::byte> host, const std::byte* before,
-                        const std::byte* after) {
-  constexpr size_t kBlock = 256;
-  const auto differs = [&](size_t at) {
-    return std::memcmp(before + at, after + at, sizeof(Granule)) != 0;
-  };
-  const size_t size = host.size() - host.size() % sizeof(Granule);
-  for (size_t start = 0; start < size; start += kBlock) {
-    const size_t end = std::min(start + kBlock, size);
-    uint32_t count = 0;
-    for (size_t at = start; at < end; at += sizeof(Granule)) count += differs(at) ? 1 : 0;
-    if (count * sizeof(Granule) == end - start) {
-      std::memcpy(host.data() + start, after + start, end - start);
-      continue;
-    }
-    for (size_t at = start; at < end && count != 0; at += sizeof(Granule)) {
-      if (differs(at)) std::memcpy(host.data() + at, after + at, sizeof(Granule));
-    }
-  }
-  return size;
-}
 
 }  // namespace
 
@@ -77,73 +51,85 @@ Status Transfers::flush() {
   return status;
 }
 
-Status Transfers::writeBack(const Copies& copies) {
-  if (const Segment whole = copies.toMirror(); whole.destination != 0) {
-    segments_.push_back(whole);
-    return {};
+Status Transfers::writeBack(std::span<const Copies> buffers) {
+  std::vector<const Copies*> unpinned;
+  for (const Copies& copies : buffers) {
+    if (const Segment whole = copies.toMirror(); whole.destination != 0) {
+      segments_.push_back(whole);
+    } else if (copies.mirror.isWritable()) {
+      unpinned.push_back(&copies);
+    }
   }
-  if (!copies.mirror.isWritable()) return {};
-  INGOT_LET(runs, findChangedRuns(copies));
+  if (unpinned.empty()) return {};
+  INGOT_LET(runs, findChangedRuns(unpinned));
   for (auto first = runs.begin(); first != runs.end();) {
     uint64_t bytes = 0;
     auto last = first;
-    for (; last != runs.end() && bytes < kWindowBytes; ++last)
-      bytes += mergeSize(last->second - last->first);
-    INGOT_TRY(patch(copies, {std::exchange(first, last), last}, bytes));
+    for (; last != runs.end() && bytes < kWindowBytes; ++last) bytes += mergeSize(last->size());
+    INGOT_TRY(patch({std::exchange(first, last), last}, bytes));
   }
   return {};
 }
 
-Result<Transfers::Runs> Transfers::findChangedRuns(const Copies& copies) {
-  std::vector<uint8_t> flags(divideRoundingUp(copies.range.size(), kBytesPerChangedFlag));
-  INGOT_LET(deviceFlags, means_.devicePool.allocate(flags.size()));
-  const Segment whole = copies.toMirror();
-  INGOT_TRY(check(driver().cuMemsetD8Async(deviceFlags.address(), 0, flags.size(), means_.stream),
-                  kWritingBack));
-  INGOT_TRY(means_.merger.enqueue({&whole, 1}, means_.stream, 1, deviceFlags.address()));
-  INGOT_TRY(download(flags.data(), deviceFlags.address(), flags.size()));
+Result<std::vector<Transfers::Run>> Transfers::findChangedRuns(
+    std::span<const Copies* const> buffers) {
+  const auto flagsOf = [](const Copies* copies) {
+    return divideRoundingUp(copies->range.size(), kBytesPerChangedFlag);
+  };
+  size_t count = 0;
+  for (const Copies* copies : buffers) count += flagsOf(copies);
+  std::vector<uint8_t> flags(count);
+  INGOT_LET(deviceFlags, means_.devicePool.allocate(count));
+  CUdeviceptr place = deviceFlags.address();
+  INGOT_TRY(check(driver().cuMemsetD8Async(place, 0, count, means_.stream), kWritingBack));
+  for (const Copies* copies : buffers) {
+    const Segment whole = copies->toMirror();
+    INGOT_TRY(means_.merger.enqueue({&whole, 1}, means_.stream, 1, place));
+    place += flagsOf(copies);
+  }
+  INGOT_TRY(download(flags.data(), deviceFlags.address(), count));
   INGOT_TRY(check(awaitStream(means_.stream), kWritingBack));
 
-  Runs runs;
-  for (auto flag = flags.begin(); (flag = std::find(flag, flags.end(), 1)) != flags.end(); ++flag) {
-    const uint64_t start = copies.range.start + (flag - flags.begin()) * kBytesPerChangedFlag;
-    if (runs.empty() || runs.back().second != start || start % kWindowBytes == 0)
-      runs.emplace_back(start, 0);
-    runs.back().second = std::min(start + kBytesPerChangedFlag, copies.range.end);
+  std::vector<Run> runs;
+  const uint8_t* end = flags.data();
+  for (const Copies* copies : buffers) {
+    const uint8_t* first = std::exchange(end, end + flagsOf(copies));
+    for (const uint8_t* flag = first; (flag = std::find(flag, end, 1)) != end; ++flag) {
+      const uint64_t start = copies->range.start + (flag - first) * kBytesPerChangedFlag;
+      const bool continues = !runs.empty() && runs.back().copies == copies &&
+                             runs.back().end == start && start % kWindowBytes != 0;
+      if (!continues) runs.push_back({copies, start});
+      runs.back().end = std::min(start + kBytesPerChangedFlag, copies->range.end);
+    }
   }
   return runs;
 }
 
 // The runs of the twin are gathered before and after they are brought up to date, and the host
 // compares the two. A merge whose twin is its destination is a copy.
-Status Transfers::patch(const Copies& copies, std::span<const Runs::value_type> runs,
-                        uint64_t bytes) {
+Status Transfers::patch(std::span<const Run> runs, uint64_t bytes) {
   INGOT_LET(gathered, means_.devicePool.allocate(2 * bytes));
   INGOT_LET(landing, means_.hostPool.allocate(2 * bytes));
+  std::byte* const landed = means_.hostSlabs.pinnedViewOf(landing.address()).host;
   std::array<std::vector<Segment>, 3> steps;
-  CUdeviceptr place = gathered.address();
-  for (const auto& [start, end] : runs) {
-    const uint64_t size = mergeSize(end - start);
-    const CUdeviceptr twin = copies.twin + start;
+  std::vector<Patch> patches;
+  uint64_t offset = 0;
+  for (const Run& run : runs) {
+    const uint64_t size = mergeSize(run.size());
+    const CUdeviceptr place = gathered.address() + offset;
+    const CUdeviceptr twin = run.copies->twin + run.start;
     steps[0].push_back({twin, place, place, size});
-    steps[1].push_back({copies.device + start, twin, twin, size});
+    steps[1].push_back({run.copies->device + run.start, twin, twin, size});
     steps[2].push_back({twin, place + bytes, place + bytes, size});
-    place += size;
+    patches.push_back({run.copies->mirror.bytes().subspan(run.start, run.size()), landed + offset,
+                       landed + bytes + offset});
+    offset += size;
   }
   for (const auto& step : steps) INGOT_TRY(means_.merger.enqueue(step, means_.stream));
-  std::byte* old = means_.hostSlabs.pinnedViewOf(landing.address()).host;
-  INGOT_TRY(download(old, gathered.address(), 2 * bytes));
+  INGOT_TRY(download(landed, gathered.address(), 2 * bytes));
+  for (const Run& run : runs) run.copies->mirror.expectWrites({run.start, run.end});
   INGOT_TRY(check(awaitStream(means_.stream), kWritingBack));
-
-  for (const auto& [start, end] : runs) {
-    const std::span host = copies.mirror.bytes().subspan(start, end - start);
-    const std::byte* fresh = old + bytes;
-    const size_t done = granule_ == 4   ? storeDifferences<uint32_t>(host, old, fresh)
-                        : granule_ == 2 ? storeDifferences<uint16_t>(host, old, fresh)
-                                        : 0;
-    storeDifferences<uint8_t>(host.subspan(done), old + done, fresh + done);
-    old += mergeSize(host.size());
-  }
+  means_.patcher.apply(patches, granule_);
   return {};
 }
 

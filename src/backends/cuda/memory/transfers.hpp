@@ -6,6 +6,7 @@
 
 #include "backends/cuda/memory/merger.hpp"
 #include "backends/cuda/memory/mirror.hpp"
+#include "backends/cuda/memory/patcher.hpp"
 #include "backends/cuda/memory/slabs.hpp"
 
 namespace ingot::cuda {
@@ -35,6 +36,7 @@ class Transfers {
     Pool& devicePool;
     Pool& hostPool;
     HostSlabs& hostSlabs;
+    Patcher& patcher;
   };
 
   // The granule is that of Merger::enqueue.
@@ -42,17 +44,24 @@ class Transfers {
 
   // The range starts at a multiple of kMergeAlignment, and ends at one or at the buffer's end.
   Status upload(const Copies& copies, uint64_t start, uint64_t end);
-  // For a mirror that is not pinned, this returns only once the host has the changes.
-  Status writeBack(const Copies& copies);
+  // For mirrors that are not pinned, this returns only once the host has the changes.
+  Status writeBack(std::span<const Copies> buffers);
 
   bool hasPending() const { return !segments_.empty(); }
   Status flush();
 
  private:
-  using Runs = std::vector<std::pair<uint64_t, uint64_t>>;  // Each has its start and its end.
+  // Some bytes of a buffer, with a change in each kBytesPerChangedFlag of them.
+  struct Run {
+    const Copies* copies;
+    uint64_t start;
+    uint64_t end = 0;
 
-  Result<Runs> findChangedRuns(const Copies& copies);
-  Status patch(const Copies& copies, std::span<const Runs::value_type> runs, uint64_t bytes);
+    uint64_t size() const { return end - start; }
+  };
+
+  Result<std::vector<Run>> findChangedRuns(std::span<const Copies* const> buffers);
+  Status patch(std::span<const Run> runs, uint64_t bytes);
   Status download(void* host, CUdeviceptr address, uint64_t size) const;
 
   Means means_;

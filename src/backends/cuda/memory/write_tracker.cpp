@@ -142,6 +142,12 @@ std::optional<RangeSet> WriteTracker::takeWritten(Range range, Range part) {
   return watches_.find(startOf(range))->second.tracked ? scan(part) : std::nullopt;
 }
 
+void WriteTracker::markWritten(Range range, Range part) {
+  const Lock lock(mutex_);
+  uffdio_writeprotect request{.range = {startOf(part), endOf(part) - startOf(part)}};
+  if (watches_.find(startOf(range))->second.tracked) ioctl(faults_, UFFDIO_WRITEPROTECT, &request);
+}
+
 bool WriteTracker::startTracking(Range range) const {
   uffdio_register request{.range = {startOf(range), endOf(range) - startOf(range)},
                           .mode = UFFDIO_REGISTER_MODE_WP};

@@ -40,6 +40,9 @@ class WriteTracker {
   // The same for some of its pages, as counted from the first of those.
   std::optional<RangeSet> takeWritten(Range range, Range part);
 
+  // Has those pages count as written, in one step instead of a fault for each.
+  void markWritten(Range range, Range part);
+
  private:
   struct Watch {
     uint64_t end = 0;

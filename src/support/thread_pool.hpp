@@ -10,7 +10,7 @@
 
 #include "support/thread.hpp"
 
-namespace ingot::cpu {
+namespace ingot {
 
 // Shares out ranges of items between the threads that bring them and up to `size - 1` more. Those
 // start when first needed, and use no CPU when idle. If the system refuses some, it does without
@@ -88,4 +88,4 @@ class ThreadPool {
   std::atomic<uint64_t> generation_ = 0;  // It changes under the mutex, and is polled without it.
 };
 
-}  // namespace ingot::cpu
+}  // namespace ingot

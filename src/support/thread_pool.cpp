@@ -1,11 +1,11 @@
-#include "backends/cpu/thread_pool.hpp"
+#include "support/thread_pool.hpp"
 
 #include <algorithm>
 #include <thread>
 
 #include "support/clock.hpp"
 
-namespace ingot::cpu {
+namespace ingot {
 namespace {
 
 // Dispatches come in bursts, and waking a thread takes longer than a small one does.
@@ -118,4 +118,4 @@ bool ThreadPool::Job::noteWaiting() {
   return !isCancelled_;
 }
 
-}  // namespace ingot::cpu
+}  // namespace ingot
