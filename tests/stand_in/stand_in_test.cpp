@@ -255,6 +255,23 @@ TEST(StandIn, MemoryThatIsKnownNotToHaveChangedIsNotCompared) {
   }
 }
 
+// It also runs where there is no userfaultfd.
+TEST(StandIn, UntouchedPagesOfABuffersOwnMemoryAreSoonNotCompared) {
+  constexpr size_t kSize = 20 << 20;
+  const uint64_t page = getpagesize();
+  void* spare = Pages(8 * kSize).bytes.data();
+  if (mlock2(spare, 8 * kSize, MLOCK_ONFAULT) != 0) GTEST_SKIP() << "it may not lock memory";
+  munmap(spare, 8 * kSize);
+
+  MTL::Buffer* buffer = zeros(kSize);
+  std::ranges::fill(bytesOf(buffer), 1);
+  for (int use = 0; use < 8; ++use) bytesComparedToRead(buffer);
+  EXPECT_EQ(bytesComparedToRead(buffer), 0U);
+
+  bytesOf(buffer)[kSize - 1] = 2;
+  EXPECT_EQ(bytesComparedToRead(buffer), page);
+}
+
 TEST(StandIn, ABufferOfAHeapCostsWhatItsOwnPagesDo) {
   const uint64_t page = getpagesize();
   MTL::Buffer* buffer = buffersOfOneHeap(1000, page)[500];

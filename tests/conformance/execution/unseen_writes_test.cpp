@@ -21,7 +21,7 @@ std::array<MTL::Buffer*, 2> ownAndNoCopy(size_t size) {
 
 // Lets the device conclude, if it is going to, that the buffer is not changing.
 void settle(MTL::Buffer* buffer, uint8_t value) {
-  for (int round = 0; round < 3; ++round) ASSERT_TRUE(holdsOnly(seenByDevice(buffer), value));
+  for (int round = 0; round < 6; ++round) ASSERT_TRUE(holdsOnly(seenByDevice(buffer), value));
 }
 
 // Calls the driver as a program's own CUDA code would.
@@ -139,12 +139,30 @@ TEST(UnseenWrites, AReadByIoUring) {
   }
 }
 
+// Linux refuses this for locked pages.
+void discard(std::span<uint8_t> bytes) {
+  ASSERT_TRUE(madvise(bytes.data(), bytes.size(), MADV_DONTNEED) == 0 || errno == EINVAL);
+}
+
+// A read maps a shared page as writable, so the write that follows takes no fault of its own.
+TEST(UnseenWrites, AWriteBetweenAReadAndADiscard) {
+  MTL::Buffer* buffer = zeros(kLarge);
+  const std::span bytes = bytesOf(buffer);
+  std::ranges::fill(bytes, 1);
+  settle(buffer, 1);
+  ASSERT_TRUE(holdsOnly(bytes, 1));
+  std::ranges::fill(bytes, 2);
+  discard(bytes);
+  const std::vector<uint8_t> seen = seenByDevice(buffer);
+  EXPECT_TRUE(holdsOnly(seen, bytes[0]));
+}
+
 TEST(UnseenWrites, DiscardingOrReplacingPages) {
   for (MTL::Buffer* buffer : ownAndNoCopy(kLarge)) {
     const std::span bytes = bytesOf(buffer);
     std::ranges::fill(bytes, 1);
     settle(buffer, 1);
-    ASSERT_EQ(madvise(bytes.data(), bytes.size(), MADV_DONTNEED), 0);
+    discard(bytes);
     // Private pages become zeros, and shared ones keep their contents.
     const std::vector<uint8_t> seen = seenByDevice(buffer);
     const uint8_t left = bytes[0];

@@ -90,7 +90,8 @@ void ChangeFinder::countUntracked(uint64_t bytes) {
   report(
       "{} GiB of shared buffers have crossed the GPU's bus just to be compared, because this "
       "process cannot use userfaultfd to learn what it wrote. That needs Linux 6.7 and, in "
-      "Docker, --security-opt seccomp=unconfined",
+      "Docker, --security-opt seccomp=unconfined. For all but no-copy buffers, the right to lock "
+      "memory does as well: ulimit -l unlimited, or in Docker --ulimit memlock=-1",
       untrackedBytes_ >> 30);
 }
 

@@ -15,6 +15,11 @@ constexpr uint64_t kFewBytes = 64 << 10;
 // Lifting protection interrupts the process's other threads, which costs as much as a few faults.
 constexpr uint64_t kBytesWorthUnprotecting = 32 << 10;
 
+// To forget that a page was touched takes as long as comparing it a few times. The fault that
+// follows, if the program does use it again, takes as long as many times.
+constexpr unsigned kUploadsBeforeForgetting = 4;
+constexpr unsigned kUploadsBetweenForgetting = 64;
+
 // CUDA is asked about one address in this many bytes.
 constexpr uint64_t kProbeStride = 64 << 10;
 
@@ -83,11 +88,20 @@ void Mirror::expectWrites(const hal::ByteRange& range) const {
   WriteTracker::instance().markWritten(bytes_, bytes_.subspan(start, range.end - start));
 }
 
+void Mirror::forgetTouchesIfDue(std::span<std::byte> part, const RangeSet& touched) {
+  if (slab_->touches() == nullptr || touched.empty() ||
+      ++uploadsWithTouches_ % kUploadsBetweenForgetting != kUploadsBeforeForgetting)
+    return;
+  for (const auto& [start, end] : touched)
+    slab_->touches()->forget(part.subspan(start, end - start));
+}
+
 uint64_t Mirror::findChanges(const hal::ByteRange& range) {
   const std::span part = bytes_.subspan(range.start, range.size());
   std::optional<RangeSet> written;
   if (slab_ != nullptr) {
     written = slab_->takeWritten(part);
+    if (written) forgetTouchesIfDue(part, *written);
   } else if (isWatched_) {
     written = isTracked_ ? WriteTracker::instance().takeWritten(bytes_, part) : RangeSet();
     for (FileWatch& file : files_) {

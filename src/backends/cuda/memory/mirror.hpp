@@ -55,7 +55,8 @@ class Mirror {
 
   // Whether it is compared each time only because there is no WriteTracker.
   bool lacksTracker() const {
-    return (slab_ != nullptr || isTracked_) && !WriteTracker::instance().available();
+    return slab_ != nullptr ? slab_->isBlind()
+                            : isTracked_ && !WriteTracker::instance().available();
   }
 
   // Whether a write to one of the two can change the other.
@@ -74,6 +75,8 @@ class Mirror {
   RangeSet takeChanges();
 
  private:
+  void forgetTouchesIfDue(std::span<std::byte> part, const RangeSet& touched);
+
   Block own_;
   SlabWatch* slab_ = nullptr;
   std::span<std::byte> bytes_;
@@ -84,6 +87,7 @@ class Mirror {
   std::vector<FileWatch> files_;
   RangeSet changed_;
   RangeSet exposed_;
+  unsigned uploadsWithTouches_ = 0;
 };
 
 }  // namespace ingot::cuda

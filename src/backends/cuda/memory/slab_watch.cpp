@@ -17,8 +17,14 @@ constexpr uint64_t kFewBytes = 2 << 20;
 }  // namespace
 
 // One write shows whether this kernel sets the time.
-SlabWatch::SlabWatch(std::span<std::byte> pages, int file) : pages_(pages), file_(file) {
+SlabWatch::SlabWatch(std::span<std::byte> pages, Sharing sharing, int file)
+    : pages_(pages), file_(file) {
   WriteTracker::instance().watch(pages_);
+  if (!WriteTracker::instance().available()) {
+    file_ = -1;
+    if (sharing == Sharing::MappedTwice) touches_ = TouchWatch::start(pages_);
+    return;
+  }
   const bool isCleared = clearTime();
   static_cast<volatile std::byte&>(pages_.front()) = std::byte{};
   if (!isCleared || hasClearTime() || findWritten() == nullptr) file_ = -1;
@@ -44,6 +50,10 @@ bool SlabWatch::isUntouched() {
 }
 
 const RangeSet* SlabWatch::findWritten() {
+  if (touches_) {
+    auto touched = touches_->findTouched(pages_);
+    return touched ? &(written_ = std::move(*touched)) : nullptr;
+  }
   if (isUntouched()) return &written_;
   clearTime();
   const auto found = WriteTracker::instance().takeWritten(pages_);
@@ -56,6 +66,7 @@ const RangeSet* SlabWatch::findWritten() {
 }
 
 std::optional<RangeSet> SlabWatch::takeWritten(WriteTracker::Range part) {
+  if (touches_) return touches_->findTouched(part);
   const uint64_t start = part.data() - pages_.data();
   const uint64_t size = alignUp<uint64_t>(part.size(), pageSize());
   std::optional<RangeSet> written;

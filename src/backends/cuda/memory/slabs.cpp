@@ -78,8 +78,10 @@ Result<uint64_t> HostSlabs::acquire(uint64_t size) {
     slabs_[*address] = {.size = size, .view = {static_cast<std::byte*>(pages), 0}};
   }
   Slab& slab = slabs_[*address];
-  slab.watch = std::make_unique<SlabWatch>(std::span(reinterpret_cast<std::byte*>(*address), size),
-                                           slab.file != commonFile_ ? slab.file : -1);
+  slab.watch = std::make_unique<SlabWatch>(
+      std::span(reinterpret_cast<std::byte*>(*address), size),
+      slab.file >= 0 ? SlabWatch::Sharing::MappedTwice : SlabWatch::Sharing::Private,
+      slab.file != commonFile_ ? slab.file : -1);
   return *address;
 }
 

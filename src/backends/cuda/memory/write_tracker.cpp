@@ -8,7 +8,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "support/math.hpp"
@@ -20,21 +19,6 @@ namespace {
 // Linux 6.7's interface, which the headers of older systems lack.
 constexpr uint64_t kFeatureProtectUnpopulated = 1U << 13;
 constexpr uint64_t kFeatureProtectAsync = 1U << 15;
-constexpr uint64_t kPageIsWritten = 1U << 1;
-constexpr uint64_t kPageIsPresent = 1U << 3;
-constexpr uint64_t kScanProtectMatching = 1U << 0;
-constexpr uint64_t kScanRequireAsync = 1U << 1;
-
-struct PageRegion {
-  uint64_t start, end, categories;
-};
-
-struct ScanArguments {
-  uint64_t size, flags, start, end, walkEnd, regions, regionCount, maxPages;
-  uint64_t invertedCategories, requiredCategories, anyOfCategories, returnedCategories;
-};
-
-constexpr unsigned long kPagemapScan = _IOWR('f', 16, ScanArguments);
 
 uint64_t startOf(WriteTracker::Range range) { return reinterpret_cast<uint64_t>(range.data()); }
 uint64_t endOf(WriteTracker::Range range) {
@@ -42,8 +26,6 @@ uint64_t endOf(WriteTracker::Range range) {
 }
 
 }  // namespace
-
-uint64_t pageSize() { return getpagesize(); }
 
 // Never destroyed, since buffers may be released while the process exits.
 WriteTracker& WriteTracker::instance() {
@@ -54,16 +36,16 @@ WriteTracker& WriteTracker::instance() {
 WriteTracker::WriteTracker()
     : faults_(static_cast<int>(syscall(SYS_userfaultfd, O_CLOEXEC | UFFD_USER_MODE_ONLY))) {
   uffdio_api api{.api = UFFD_API, .features = kFeatureProtectAsync | kFeatureProtectUnpopulated};
-  if (faults_ < 0 || ioctl(faults_, UFFDIO_API, &api) != 0) return;
-  pagemap_ = open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
-  asksForAbsentPages_ = !kernelReportsHoles();
+  if (faults_ < 0 || ioctl(faults_, UFFDIO_API, &api) != 0) {
+    giveUp();
+  } else if (!kernelReportsHoles()) {
+    absentPages_ = PageMap::AbsentPages::CountAsWritten;
+  }
 }
 
-// These descriptors go on referring to the parent's memory, whose marks a scan would clear.
-void WriteTracker::leaveToParent() {
-  for (int* file : {&faults_, &pagemap_}) {
-    if (*file >= 0) close(std::exchange(*file, -1));
-  }
+// A child does this too, since the descriptor goes on referring to its parent's memory.
+void WriteTracker::giveUp() {
+  if (faults_ >= 0) close(std::exchange(faults_, -1));
 }
 
 // MADV_DONTNEED can take away a whole page table, and its marks with it. Some kernels then count
@@ -77,34 +59,6 @@ bool WriteTracker::kernelReportsHoles() const {
   const bool reports = startTracking(range) && scan(range) == RangeSet(0, size);
   munmap(untouched, size);
   return reports;
-}
-
-// Lists the written pages, and protects them again in the same step so that no write is missed.
-std::optional<RangeSet> WriteTracker::scan(Range range) const {
-  std::array<PageRegion, 256> regions;
-  ScanArguments arguments{.size = sizeof(ScanArguments),
-                          .flags = kScanProtectMatching | kScanRequireAsync,
-                          .start = startOf(range),
-                          .end = endOf(range),
-                          .regions = reinterpret_cast<uint64_t>(regions.data()),
-                          .regionCount = regions.size(),
-                          .returnedCategories = kPageIsWritten};
-  if (asksForAbsentPages_) {
-    arguments.invertedCategories = kPageIsPresent;
-    arguments.anyOfCategories = kPageIsWritten | kPageIsPresent;
-  } else {
-    arguments.requiredCategories = kPageIsWritten;
-  }
-  RangeSet written;
-  for (; arguments.start < arguments.end; arguments.start = arguments.walkEnd) {
-    const int count = ioctl(pagemap_, kPagemapScan, &arguments);
-    if (count < 0) return std::nullopt;
-    for (const PageRegion& region : std::span(regions).first(count)) {
-      written.add(region.start - startOf(range),
-                  std::min(region.end - startOf(range), range.size()));
-    }
-  }
-  return written;
 }
 
 void WriteTracker::watch(Range range) {

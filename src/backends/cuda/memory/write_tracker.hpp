@@ -9,17 +9,15 @@
 #include <optional>
 #include <span>
 
-#include "backends/cuda/memory/range_set.hpp"
+#include "backends/cuda/memory/page_map.hpp"
 #include "support/mutex.hpp"
 
 namespace ingot::cuda {
 
-uint64_t pageSize();
-
 // Every range starts on a page boundary. Safe to use from many threads.
 class WriteTracker {
  public:
-  using Range = std::span<const std::byte>;
+  using Range = PageMap::Range;
 
   // There is one for the process, as a page has only one mark of having been written.
   static WriteTracker& instance();
@@ -27,7 +25,7 @@ class WriteTracker {
   WriteTracker(const WriteTracker&) = delete;
   WriteTracker& operator=(const WriteTracker&) = delete;
 
-  bool available() const { return pagemap_ >= 0; }
+  bool available() const { return faults_ >= 0; }
 
   // Each watch is paired with a forget of the same range.
   void watch(Range range);
@@ -54,18 +52,19 @@ class WriteTracker {
 
   bool startTracking(Range range) const;
   void stopTracking(uint64_t start, Watch& watch) const;
-  std::optional<RangeSet> scan(Range range) const;
+  std::optional<RangeSet> scan(Range range) const {
+    return PageMap::instance().takeWritten(range, absentPages_);
+  }
   bool kernelReportsHoles() const;
-  void leaveToParent();
+  void giveUp();
 
   int faults_ = -1;
-  int pagemap_ = -1;
-  bool asksForAbsentPages_ = false;
+  PageMap::AbsentPages absentPages_ = PageMap::AbsentPages::AsLinuxSees;
 
   Mutex mutex_;
   std::multimap<uint64_t, Watch> watches_;  // By start.
   uint64_t longestWatch_ = 0;
-  AfterFork afterFork_{[this] { leaveToParent(); }};
+  AfterFork afterFork_{[this] { giveUp(); }};
 };
 
 }  // namespace ingot::cuda
