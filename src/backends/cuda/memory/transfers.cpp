@@ -12,6 +12,9 @@ namespace {
 
 constexpr uint64_t kWindowBytes = 8 << 20;
 
+// The host copies this much in the time that one call of the driver takes.
+constexpr uint64_t kMostBytesToGather = 32 << 10;
+
 constexpr std::string_view kUploading = "read a shared buffer";
 constexpr std::string_view kWritingBack = "write back a shared buffer";
 
@@ -27,6 +30,15 @@ Status Transfers::upload(const Copies& copies, uint64_t start, uint64_t end) {
     const uint64_t length = std::min(kWindowBytes, end - start);
     const uint64_t size = mergeSize(length);
     if (windowBytes_ + size > kWindowBytes) INGOT_TRY(flush());
+    windowBytes_ += size;
+    if (length <= kMostBytesToGather) {
+      const std::span bytes = copies.mirror.bytes().subspan(start, length);
+      gatheredSegments_.push_back(
+          {gathered_.size(), copies.twin + start, copies.device + start, size});
+      gathered_.insert(gathered_.end(), bytes.begin(), bytes.end());
+      gathered_.resize(mergeSize(gathered_.size()));
+      continue;
+    }
     INGOT_LET(window, means_.devicePool.allocate(size));
     if (size != length) {
       INGOT_TRY(check(
@@ -38,13 +50,29 @@ Status Transfers::upload(const Copies& copies, uint64_t start, uint64_t end) {
                     kUploading));
     segments_.push_back({window.address(), copies.twin + start, copies.device + start, size});
     windows_.push_back(std::move(window));
-    windowBytes_ += size;
   }
   return {};
 }
 
+Status Transfers::uploadGathered() {
+  if (gathered_.empty()) return {};
+  INGOT_LET(window, means_.devicePool.allocate(gathered_.size()));
+  INGOT_TRY(check(driver().cuMemcpyHtoDAsync(window.address(), gathered_.data(), gathered_.size(),
+                                             means_.stream),
+                  kUploading));
+  for (Segment segment : gatheredSegments_) {
+    segment.source += window.address();
+    segments_.push_back(segment);
+  }
+  windows_.push_back(std::move(window));
+  return {};
+}
+
 Status Transfers::flush() {
-  const Status status = means_.merger.enqueue(segments_, means_.stream, granule_);
+  const Status status = uploadGathered().and_then(
+      [&] { return means_.merger.enqueue(segments_, means_.stream, granule_); });
+  gathered_.clear();
+  gatheredSegments_.clear();
   segments_.clear();
   windows_.clear();
   windowBytes_ = 0;

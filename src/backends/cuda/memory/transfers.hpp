@@ -47,7 +47,7 @@ class Transfers {
   // For mirrors that are not pinned, this returns only once the host has the changes.
   Status writeBack(std::span<const Copies> buffers);
 
-  bool hasPending() const { return !segments_.empty(); }
+  bool hasPending() const { return !segments_.empty() || !gathered_.empty(); }
   Status flush();
 
  private:
@@ -60,6 +60,7 @@ class Transfers {
     uint64_t size() const { return end - start; }
   };
 
+  Status uploadGathered();
   Result<std::vector<Run>> findChangedRuns(std::span<const Copies* const> buffers);
   Status patch(std::span<const Run> runs, uint64_t bytes);
   Status download(void* host, CUdeviceptr address, uint64_t size) const;
@@ -69,6 +70,9 @@ class Transfers {
   std::vector<Segment> segments_;
   std::vector<Block> windows_;  // The segments read these.
   uint64_t windowBytes_ = 0;
+  // Short runs of the program's memory go up together. These segments' sources are offsets.
+  std::vector<std::byte> gathered_;
+  std::vector<Segment> gatheredSegments_;
 };
 
 }  // namespace ingot::cuda
