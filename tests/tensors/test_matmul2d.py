@@ -18,6 +18,7 @@ TYPES = [
 ]
 # The number of SIMD-groups, or 0 for one thread, and the tile.
 TILES = [(0, 2, 3), (1, 8, 8), (1, 32, 48), (2, 24, 40), (3, 48, 16), (4, 16, 16), (4, 64, 32)]
+STAGED_TILES = [(4, 128, 128), (2, 64, 64), (8, 128, 64), (8, 64, 128), (4, 32, 64)]
 FLAGS = list(itertools.product([False, True], repeat=2))
 
 TILED = """
@@ -74,11 +75,11 @@ def test_ragged_products(expect, small, seed):
     )
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(16))
 def test_large_tiles_of_aligned_rows(expect, small, seed):
     """A GPU stages these. The tensors are cut from wider ones, so that their edges are anywhere."""
     chance = random.Random(seed)
-    simdgroups, m, n = [(4, 128, 128), (2, 64, 64), (8, 128, 64)][seed % 3]
+    simdgroups, m, n = STAGED_TILES[seed % len(STAGED_TILES)]
     ta, tb = FLAGS[seed % 4]
     kind = chance.choice(["half", "bfloat"])
     rows, columns = chance.randint(m + 1, 2 * m), chance.randint(n + 1, 2 * n)

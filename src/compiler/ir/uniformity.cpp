@@ -59,6 +59,8 @@ class LaneModel : public TargetTransformInfoImplBase {
 };
 
 bool isOfOneThread(const Instruction& instruction) {
+  // SIMD-groups run such a load at different times.
+  if (const auto* load = dyn_cast<LoadInst>(&instruction)) return !load->isSimple();
   const auto* call = dyn_cast<CallInst>(&instruction);
   return call != nullptr && (call->isConvergent() || call->isInlineAsm() || opOf(call) ||
                              call->getIntrinsicID() == Intrinsic::nvvm_read_ptx_sreg_tid_x);

@@ -17,6 +17,8 @@ namespace {
 constexpr StringLiteral kExactThreads = "nvvm.reqntid";
 constexpr StringLiteral kWholeWarps = "ingot-whole-warps";
 constexpr StringLiteral kStagingBytes = "ingot-staging-bytes";
+constexpr StringLiteral kOneGeneration = "ingot-one-generation";
+constexpr StringLiteral kFewestBlocks = "nvvm.minctasm";
 constexpr StringLiteral kMostThreads = "nvvm.maxntid";
 
 Function* replaceByEntry(Function& kernel, uint32_t maxThreads, const abi::Variant& variant) {
@@ -80,6 +82,12 @@ void reserveStaging(Function& entry, uint32_t bytes) {
 uint32_t stagingBytesOf(const Function& entry) {
   return entry.getFnAttributeAsParsedInteger(kStagingBytes);
 }
+
+void bindToOneGeneration(Function& entry) { entry.addFnAttr(kOneGeneration); }
+
+bool isForOneGeneration(const Function& entry) { return entry.hasFnAttribute(kOneGeneration); }
+
+void leaveRoomForTwoBlocks(Function& entry) { entry.addFnAttr(kFewestBlocks, "2"); }
 
 Entry::Entry(Function& kernel, uint32_t maxThreadsPerGroup, const abi::Variant& variant,
              LaneOrder order)

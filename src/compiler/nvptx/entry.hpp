@@ -31,6 +31,13 @@ llvm::GlobalVariable* sharedMemoryOf(llvm::Module& module);
 void reserveStaging(llvm::Function& entry, uint32_t bytes);
 uint32_t stagingBytesOf(const llvm::Function& entry);
 
+// Marks an entry that has instructions which later generations of GPUs do not run.
+void bindToOneGeneration(llvm::Function& entry);
+bool isForOneGeneration(const llvm::Function& entry);
+
+// Makes the assembler leave the registers for two of the entry's blocks to share a multiprocessor.
+void leaveRoomForTwoBlocks(llvm::Function& entry);
+
 class Entry {
  public:
   // Replaces `kernel` by an entry that holds its body, after a prologue that works out the group's

@@ -43,8 +43,7 @@ constexpr auto kGenerations = std::to_array<Generation>({{120, "+ptx87"},
                                                          {75, "+ptx80"},
                                                          {abi::kMinComputeCapability, "+ptx80"}});
 
-Result<std::unique_ptr<TargetMachine>> makeMachine(const Triple& triple, uint32_t capability,
-                                                   bool isForOneGeneration) {
+Result<std::unique_ptr<TargetMachine>> makeMachine(const Function& entry, uint32_t capability) {
   static std::once_flag initialised;
   std::call_once(initialised, [] {
     LLVMInitializeNVPTXTargetInfo();
@@ -58,22 +57,26 @@ Result<std::unique_ptr<TargetMachine>> makeMachine(const Triple& triple, uint32_
     return fail(ErrorKind::Unsupported, "cannot compile for sm_{}: the oldest target is sm_{}",
                 capability, abi::kMinComputeCapability);
   }
+  const Triple& triple = entry.getParent()->getTargetTriple();
   std::string error;
   const llvm::Target* target = TargetRegistry::lookupTarget(triple, error);
   if (target == nullptr) return fail(ErrorKind::Internal, "internal error: {}", error);
   return std::unique_ptr<TargetMachine>(target->createTargetMachine(
-      triple, fmt::format("sm_{}{}", generation->capability, isForOneGeneration ? "a" : ""),
+      triple,
+      fmt::format("sm_{}{}", generation->capability, nvptx::isForOneGeneration(entry) ? "a" : ""),
       generation->features, {}, std::nullopt, std::nullopt, CodeGenOptLevel::Aggressive));
 }
 
 // Matrices are found in memory by how addresses depend on Op::Lane, so it stays until then.
 constexpr StringLiteral kUseTensorCores =
-    "function(lcssa),copy-in-hardware-order,multiply-on-tensor-cores,lower-lanes,"
+    "function(loop-simplify,lcssa),stage-product-loops,function(lcssa),copy-in-hardware-order,"
+    "multiply-on-tensor-cores,lower-lanes,"
     "function(adce,early-cse,instcombine<no-verify-fixpoint>,loop-mssa(licm),adce)";
 
 void optimise(Module& module, nvptx::LaneOrder order, const abi::KernelUsage& usage,
               const abi::Target& target, const abi::Variant& variant, TargetMachine& machine) {
-  const std::vector<Pass> passes = nvptx::gpuPasses(order, usage.staticGroupMemory);
+  const std::vector<Pass> passes =
+      nvptx::gpuPasses(order, usage.staticGroupMemory, target.computeCapability);
   const auto run = [&](StringRef pipeline) { runPasses(module, pipeline, passes, &machine); };
   const bool usesTensorCores = order == nvptx::LaneOrder::TensorCore;
   run("lower-special-functions,scope-atomics");
@@ -100,8 +103,10 @@ Result<abi::Image> generatePtx(Module& module, const abi::Kernel& kernel, const 
                                const abi::Variant& variant) {
   Function& body = *module.getFunction(kKernelName);
   const uint32_t storeGranule = nvptx::storeGranule(body);
+  // A loop's counter would seem to differ between lanes if its header were another loop's exit.
   runPasses(module,
-            "function(loop-simplify,lcssa),unroll-short-loops,function(lcssa),keep-lockstep",
+            "function(loop-simplify,lcssa),unroll-short-loops,function(loop-simplify,lcssa),"
+            "keep-lockstep",
             nvptx::gpuPasses(nvptx::LaneOrder::Plain));
   if (nvptx::structureIfDivergent(body)) INGOT_TRY(nvptx::makeBarriersWholeWarp(body));
   dump(module, "structured");
@@ -116,16 +121,17 @@ Result<abi::Image> generatePtx(Module& module, const abi::Kernel& kernel, const 
     nvptx::prefetchForLaterGroups(entry.function(), entry.prefetchDistance());
   }
   entry.lowerInputs();
-  const bool isForOneGeneration = nvptx::lowerTileProducts(entry.function(), target);
-  INGOT_LET(machine,
-            makeMachine(module.getTargetTriple(), target.computeCapability, isForOneGeneration));
+  nvptx::lowerTileProducts(entry.function(), target.computeCapability);
+  INGOT_LET(machine, makeMachine(entry.function(), target.computeCapability));
   INGOT_TRY(verify(module, "lowering for NVIDIA GPUs"));
 
   optimise(module, order, kernel.usage(), target, variant, *machine);
   dump(module, "nvptx");
 
   std::string name = nvptx::nameSymbols(entry.function(), kernel.name());
-  INGOT_LET(ptx, emitCode(module, *machine, CodeGenFileType::AssemblyFile));
+  // The passes may have bound the entry to one generation.
+  INGOT_LET(finalMachine, makeMachine(entry.function(), target.computeCapability));
+  INGOT_LET(ptx, emitCode(module, *finalMachine, CodeGenFileType::AssemblyFile));
   return abi::Image{.code = std::move(ptx),
                     .entry = std::move(name),
                     .storeGranule = storeGranule,

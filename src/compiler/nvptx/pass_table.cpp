@@ -3,6 +3,7 @@
 #include "compiler/nvptx/early_start.hpp"
 #include "compiler/nvptx/lockstep.hpp"
 #include "compiler/nvptx/matrix/copy_order.hpp"
+#include "compiler/nvptx/matrix/loops/product_loops.hpp"
 #include "compiler/nvptx/matrix/shuffled.hpp"
 #include "compiler/nvptx/matrix/tensor_cores.hpp"
 #include "compiler/nvptx/memory/batches.hpp"
@@ -17,12 +18,14 @@ namespace ingot::compiler::nvptx {
 
 using namespace llvm;
 
-std::vector<Pass> gpuPasses(LaneOrder order, uint32_t groupMemoryBytes) {
+std::vector<Pass> gpuPasses(LaneOrder order, uint32_t groupMemoryBytes, uint32_t capability) {
   std::vector<Pass> passes{
       {"keep-lockstep", kInlined, keepLockstep},
       {"lower-special-functions", kAnyForm, lowerSpecialFunctions},
       {"scope-atomics", kAnyForm, scopeAtomics},
       {"lower-lanes", kAnyForm, [order](Function& kernel) { lowerLanes(kernel, order); }},
+      {"stage-product-loops", kInlined | kClosedLoops,
+       [capability](Function& kernel) { stageProductLoops(kernel, capability); }},
       {"copy-in-hardware-order", kInlined | kClosedLoops, copyInHardwareOrder},
       {"multiply-on-tensor-cores", kInlined, multiplyOnTensorCores},
       {"multiply-by-shuffles", kInlined, multiplyByShuffles},

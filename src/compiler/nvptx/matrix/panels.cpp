@@ -49,10 +49,13 @@ bool Panel::canHold(unsigned width, bool isAlongDepth, unsigned threads) {
                       : width % kPanelDepth == 0 && kPanelDepth % linesAtOnce == 0;
 }
 
-Value* Panel::isAligned(IRBuilder<>& builder) const {
-  Value* bits =
-      builder.CreateOr(builder.CreatePtrToInt(source_.data, builder.getInt64Ty()),
-                       builder.CreateMul(source_.stride, builder.getInt64(kElementBytes)));
+bool Panel::canStartAt(unsigned first, bool isAlongDepth) {
+  return first % (isAlongDepth ? kChunksPerLine : kPanelDepth) == 0;
+}
+
+Value* Panel::Source::isAligned(IRBuilder<>& builder) const {
+  Value* bits = builder.CreateOr(builder.CreatePtrToInt(data, builder.getInt64Ty()),
+                                 builder.CreateMul(stride, builder.getInt64(kElementBytes)));
   return builder.CreateIsNull(builder.CreateAnd(bits, kChunkBytes - 1));
 }
 
@@ -120,10 +123,12 @@ Registers Panel::load(IRBuilder<>& builder, Value* place, Value* first, unsigned
 
 // The fields are the address, the bytes between blocks and between each eight lines, all in units
 // of 16, and the kind of swizzling.
-WarpGroupProduct::Factor Panel::describe(IRBuilder<>& builder, Value* place) const {
+WarpGroupProduct::Factor Panel::describe(IRBuilder<>& builder, Value* place, Value* first) const {
   constexpr uint64_t kLayout = uint64_t{kBlockBytes / 16} << 16 |
                                uint64_t{8 * kPanelLineBytes / 16} << 32 | uint64_t{1} << 62;
-  Value* address = builder.CreateAnd(builder.CreateLShr(place, 4), 0x3fff);
+  Value* start =
+      builder.CreateAdd(place, builder.CreateMul(first, builder.getInt32(kPanelLineBytes)));
+  Value* address = builder.CreateAnd(builder.CreateLShr(start, 4), 0x3fff);
   return {builder.CreateOr(builder.CreateZExt(address, builder.getInt64Ty()), kLayout),
           isAlongDepth_, 16 * (isAlongDepth_ ? kElementBytes : kPanelLineBytes)};
 }

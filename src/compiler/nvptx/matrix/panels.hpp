@@ -20,6 +20,8 @@ class Panel {
     llvm::Value* stride;  // An i64, in elements.
     llvm::Value* width;   // How many rows or columns exist.
     llvm::Value* depth;
+
+    llvm::Value* isAligned(llvm::IRBuilder<>& builder) const;
   };
 
   enum class Edges { None, Any };
@@ -29,8 +31,10 @@ class Panel {
 
   static bool canHold(unsigned width, bool isAlongDepth, unsigned threads);
 
+  // Whether `describe` can start at this row or column, and at its multiples.
+  static bool canStartAt(unsigned first, bool isAlongDepth);
+
   unsigned bytes() const { return width_ * kPanelLineBytes; }
-  llvm::Value* isAligned(llvm::IRBuilder<>& builder) const;
   llvm::Value* isWhole(llvm::IRBuilder<>& builder) const;
 
   // Starts the thread's share of the copies of the terms from `first` on. `place` is an i32
@@ -43,7 +47,8 @@ class Panel {
   Registers load(llvm::IRBuilder<>& builder, llvm::Value* place, llvm::Value* first,
                  unsigned firstTerm) const;
 
-  WarpGroupProduct::Factor describe(llvm::IRBuilder<>& builder, llvm::Value* place) const;
+  WarpGroupProduct::Factor describe(llvm::IRBuilder<>& builder, llvm::Value* place,
+                                    llvm::Value* first) const;
 
  private:
   Source source_;

@@ -2,13 +2,10 @@
 
 #include <llvm/IR/Function.h>
 
-#include "abi/kernel.hpp"
-
 namespace ingot::compiler::nvptx {
 
-// Lowers Op::TileProduct in an entry with LaneOrder::TensorCore. Panels of both factors go through
-// a ring in staging memory, a few ahead of the tensor cores. A product whose shape does not suit
-// that gives false. Returns whether the code has instructions that only Hopper runs.
-bool lowerTileProducts(llvm::Function& entry, const abi::Target& target);
+// Lowers Op::TileProduct in an entry with LaneOrder::TensorCore, as staged_product.hpp says. A
+// product whose shape or addresses do not suit that gives false.
+void lowerTileProducts(llvm::Function& entry, uint32_t capability);
 
 }  // namespace ingot::compiler::nvptx
