@@ -13,8 +13,8 @@
 namespace ingot::api {
 namespace {
 
-// Programs choose their kernels by the architecture, the families and even the name. These are an
-// M1's, unless the user asks for those of an M5, the first with hardware for tensors.
+// Programs choose their kernels by the architecture and the families. These are an M1's, unless the
+// user asks for those of an M5, the first with hardware for tensors.
 bool posesAsM5() { return Config::initial().gpuFamily == Config::kApple10; }
 
 Ref<Device> deviceFor(runtime::Device* core) {
@@ -46,11 +46,18 @@ std::string architectureOf(DeviceId id) {
                      id.kind == DeviceId::Kind::Cpu ? 'g' : 'd');
 }
 
+// llama.cpp goes by the name alone, and its tensor kernels are its faster ones on the CPU.
+std::string nameOf(const runtime::Device& core) {
+  const bool isCpu = core.id().kind == DeviceId::Kind::Cpu;
+  const bool hasTensors = Config::initial().gpuFamily >= Config::kMetal4;
+  return core.info().name + (posesAsM5() || (isCpu && hasTensors) ? " (as Apple M5)" : "");
+}
+
 }  // namespace
 
 Device::Device(runtime::Device& core)
     : core(core),
-      name(makeString(core.info().name + (posesAsM5() ? " (as Apple M5)" : ""))),
+      name(makeString(nameOf(core))),
       architecture(make<Architecture>(ArchitectureFields{makeString(architectureOf(core.id()))})) {
   makeImmortal();
 }

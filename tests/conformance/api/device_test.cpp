@@ -5,6 +5,8 @@ namespace {
 
 TEST(Device, ReportsTheIdentityAndLimitsOfAnApple7Gpu) {
   EXPECT_GT(device()->name()->length(), 0U);
+  EXPECT_EQ(text(device()->name()).ends_with(" (as Apple M5)"),
+            device()->location() != MTL::DeviceLocationSlot);
   EXPECT_EQ(text(device()->architecture()->name()),
             device()->location() == MTL::DeviceLocationSlot ? "applegpu_g13d" : "applegpu_g13g");
   EXPECT_TRUE(device()->supportsFamily(MTL::GPUFamilyApple7));
