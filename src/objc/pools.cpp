@@ -74,9 +74,13 @@ Stack& stack() {
 
 void addToPool(id object) { stack().add(object); }
 
-bool isFirstInPool(id object, void* pool) {
+bool emptyPoolOf(id object, void* pool) {
   const auto first = reinterpret_cast<size_t>(pool);
-  return first < stack().objects.size() && stack().objects[first] == object;
+  Stack& own = stack();
+  if (first >= own.objects.size() || own.objects[first] != object) return false;
+  own.drainTo(first + 1);
+  own.objects.pop_back();
+  return true;
 }
 
 void offerResult(id object, const void* returnAddress) {

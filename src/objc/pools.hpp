@@ -15,7 +15,8 @@ namespace ingot::objc {
 // ends, and so never on the main thread, as on a Mac.
 void addToPool(id object);
 
-bool isFirstInPool(id object, void* pool);
+// If the object is the first in that pool, this takes it out, releases the others and returns true.
+bool emptyPoolOf(id object, void* pool);
 
 // A function under ARC offers its result, and a caller under ARC takes it with its very next call.
 // The result then skips the pool, and is freed as early as on a Mac. Each side passes its return

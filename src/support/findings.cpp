@@ -21,8 +21,8 @@ FindingScope::FindingScope(Checks checks) : checks(checks), outer_(std::exchange
 FindingScope::~FindingScope() { scope = outer_; }
 
 bool isUnderCheck() {
-  return !Config::initial().findingsFile.empty() ||
-         (scope != nullptr && scope->checks != FindingScope::Checks::AsItIs);
+  static const bool isAlways = !Config::initial().findingsFile.empty();
+  return isAlways || (scope != nullptr && scope->checks != FindingScope::Checks::AsItIs);
 }
 
 bool findsNan() {
@@ -30,7 +30,10 @@ bool findsNan() {
          (scope != nullptr && scope->checks == FindingScope::Checks::AllAndNan);
 }
 
-bool checksApi() { return isUnderCheck() || Config::initial().checksApi; }
+bool checksApi() {
+  static const bool isAlways = Config::initial().checksApi;
+  return isAlways || isUnderCheck();
+}
 
 void reportMisuse(const char* kind, const std::string& message, const std::string& kernel) {
   if (!checksApi()) return;

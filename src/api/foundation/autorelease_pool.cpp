@@ -15,12 +15,9 @@ class Pool final : public Implements<NS::AutoreleasePool> {
   }
 
   void release() override {
-    // Draining comes back here, by which time the pool's own entry is off the stack.
-    if (pool_ != nullptr && objc::isFirstInPool(address(), pool_)) {
-      objc_autoreleasePoolPop(pool_);
-    } else {
-      destroy();
-    }
+    // An outer pool that is being drained has already taken this one's entry.
+    if (pool_ != nullptr && objc::emptyPoolOf(address(), pool_)) objc_autoreleasePoolPop(pool_);
+    destroy();
   }
 
  private:
