@@ -111,31 +111,58 @@ void add_strip(const Lines& rows, int first_row, int first_k, const Sum* panel, 
   });
 }
 
+// Adds a column in each lane to the two fragments that hold those 32 columns, from `first` on.
+template <class Tile, class Sum>
+void add_columns_to_fragments(const Sum* own, int first, Sum* sums) {
+  for (int i = 0; i < Tile::down; ++i) {
+    metal::array<Sum, fragment_size> part;
+    each<fragment_size>([&](int e) { part[e] = own[i * fragment_size + e]; });
+    part = columns_as_fragments(part);
+    each<2 * fragment_share>([&](int e) {
+      if (first + e / fragment_share < Tile::across)
+        sums[(i * Tile::across + first) * fragment_share + e] += part[e];
+    });
+  }
+}
+
 // Where lanes are those of vector registers, each takes a column. Then an element of the left
 // factor is one load for all of them, and a private array is a packed panel of the right.
+// Neighbouring panels are packed together, since each row of the factor may miss every cache.
 template <class Tile, class Left, class Right, class Sum>
 void add_column_products(const Left& rows, const Right& columns, int depth, Sum* sums) {
   constexpr int height = Tile::down * fragment_size;
-  __INGOT_ROLLED for (int j = 0; j < Tile::across; j += 2) {
-    const auto column = columns(Tile::first_column() + j * fragment_size + op::lane());
-    const bool is_used = column.exists && (j + 1 < Tile::across || op::lane() < fragment_size);
-    Sum own[height] = {};
+  constexpr int panels = Tile::across % 4 == 0 ? 2 : 1;
+  __INGOT_ROLLED for (int j = 0; j < Tile::across; j += 2 * panels) {
+    decltype(columns(0)) column[panels];
+    bool all_exist = true;
+    each<panels>([&](int p) {
+      column[p] = columns(Tile::first_column() + (j + 2 * p) * fragment_size + op::lane());
+      column[p].exists &= j + 1 < Tile::across || op::lane() < fragment_size;
+      all_exist &= metal::simd_all(column[p].exists);
+    });
+    Sum own[panels * height] = {};
     for (int first = 0; first < depth; first += panel_depth) {
       const int count = depth - first < panel_depth ? depth - first : panel_depth;
-      Sum panel[panel_depth];
-      for (int k = 0; k < count; ++k) panel[k] = is_used ? Sum(column[first + k]) : Sum(0);
-      for (int i = 0; i < height; i += strip_rows)
-        add_strip(rows, Tile::first_row() + i, first, panel, count, own + i);
+      Sum packed[panels * panel_depth];
+      // Without the tests, the processor gets to the loads of many more rows while it waits for one.
+      const auto pack = [&](bool tests) {
+        for (int k = 0; k < count; ++k) {
+          each<panels>([&](int p) {
+            const bool exists = !tests || column[p].exists;
+            packed[p * panel_depth + k] = exists ? Sum(column[p][first + k]) : Sum(0);
+          });
+        }
+      };
+      all_exist ? pack(false) : pack(true);
+      __INGOT_ROLLED for (int p = 0; p < panels; ++p) {
+        for (int i = 0; i < height; i += strip_rows) {
+          add_strip(rows, Tile::first_row() + i, first, packed + p * panel_depth, count,
+                    own + p * height + i);
+        }
+      }
     }
-    for (int i = 0; i < Tile::down; ++i) {
-      metal::array<Sum, fragment_size> part;
-      each<fragment_size>([&](int e) { part[e] = own[i * fragment_size + e]; });
-      part = columns_as_fragments(part);
-      each<2 * fragment_share>([&](int e) {
-        if (j + e / fragment_share < Tile::across)
-          sums[(i * Tile::across + j) * fragment_share + e] += part[e];
-      });
-    }
+    __INGOT_ROLLED for (int p = 0; p < panels; ++p)
+      add_columns_to_fragments<Tile>(own + p * height, j + 2 * p, sums);
   }
 }
 
