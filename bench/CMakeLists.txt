@@ -1,5 +1,5 @@
 find_package(OpenCL REQUIRED)
-find_package(embree 3 REQUIRED)
+find_package(embree REQUIRED)
 
 # The kernels are built in, so that the program runs wherever it is copied.
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*)

@@ -1,5 +1,3 @@
-#include <embree3/rtcore.h>
-
 #include <atomic>
 #include <cmath>
 #include <numbers>
@@ -10,6 +8,7 @@
 #include "bench/reports/reports.hpp"
 #include "bench/runtimes/metal.hpp"
 #include "support/config.hpp"
+#include "tests/peers/embree.hpp"
 
 namespace ingot::bench {
 namespace {
@@ -106,12 +105,10 @@ class EmbreeScene {
 
  private:
   float distanceAt(float x, float y) const {
-    RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
     RTCRayHit query{.ray = {0, 0, -3, 0, (x + 0.5F) / kSide - 0.5F, (y + 0.5F) / kSide - 0.5F, 1.5F,
                             0, INFINITY, ~0U},
                     .hit = {.geomID = RTC_INVALID_GEOMETRY_ID}};
-    rtcIntersect1(scene_, &context, &query);
+    intersectWithEmbree(scene_, query);
     return query.hit.geomID == RTC_INVALID_GEOMETRY_ID ? -1 : query.ray.tfar;
   }
 

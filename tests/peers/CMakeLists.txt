@@ -1,5 +1,5 @@
 find_package(OpenCL REQUIRED)
-find_package(embree 3 REQUIRED)
+find_package(embree REQUIRED)
 
 ingot_sources(sources)
 add_executable(peers ${sources})

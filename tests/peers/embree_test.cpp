@@ -1,11 +1,10 @@
 // A million random rays through instances of random triangles, against Embree.
-#include <embree3/rtcore.h>
-
 #include <cmath>
 #include <cstring>
 #include <numeric>
 #include <random>
 
+#include "embree.hpp"
 #include "rays/support.hpp"
 
 namespace ingot::test::rays {
@@ -105,11 +104,9 @@ std::vector<Hit> traceWithEmbree(const Scene& scene) {
 
   std::vector<Hit> hits;
   for (const auto& [from, along] : scene.rays) {
-    RTCIntersectContext context;
-    rtcInitIntersectContext(&context);
     RTCRayHit query{.ray = {from.x, from.y, from.z, 0, along.x, along.y, along.z, 0, INFINITY, ~0U},
                     .hit = {.geomID = RTC_INVALID_GEOMETRY_ID}};
-    rtcIntersect1(all, &context, &query);
+    intersectWithEmbree(all, query);
     const RTCHit& hit = query.hit;
     hits.push_back(hit.geomID == RTC_INVALID_GEOMETRY_ID
                        ? Hit{}

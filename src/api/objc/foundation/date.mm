@@ -1,6 +1,7 @@
-#include <fmt/chrono.h>
+#include <cmath>
 
 #include "api/objc/bridge.hpp"
+#include "api/objc/foundation/format.hpp"
 
 namespace {
 
@@ -60,7 +61,9 @@ constexpr NSTimeInterval kDistantPast = -63114076800;
 
 - (NSString*)description {
   const auto seconds = static_cast<time_t>(std::floor(self.timeIntervalSince1970));
-  return ingot::api::stringOf(fmt::format("{:%F %T} +0000", fmt::gmtime(seconds)));
+  tm utc{};
+  gmtime_r(&seconds, &utc);
+  return ingot::api::stringOf(ingot::api::formatCalendarTime(utc) + " +0000");
 }
 
 - (NSTimeInterval)timeIntervalSince1970 {

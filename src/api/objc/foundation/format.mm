@@ -1,6 +1,6 @@
 #include "api/objc/foundation/format.hpp"
 
-#include <fmt/chrono.h>
+#include <fmt/format.h>
 
 #include "api/foundation/encoding.hpp"
 #include "support/text.hpp"
@@ -98,6 +98,11 @@ std::string expandFormat(NSString* format, va_list arguments) {
   return Formatter(arguments).expand(textOf(format));
 }
 
+std::string formatCalendarTime(const tm& time) {
+  return fmt::format("{:04}-{:02}-{:02} {:02}:{:02}:{:02}", time.tm_year + 1900L, time.tm_mon + 1,
+                     time.tm_mday, time.tm_hour, time.tm_min, time.tm_sec);
+}
+
 }  // namespace ingot::api
 
 void NSLogv(NSString* format, va_list arguments) {
@@ -105,9 +110,12 @@ void NSLogv(NSString* format, va_list arguments) {
     const std::string text = ingot::api::expandFormat(format, arguments);
     timespec now{};
     clock_gettime(CLOCK_REALTIME, &now);
-    const std::string line = fmt::format(
-        "{:%F %T}.{:03} {}[{}:{}] {}{}", fmt::localtime(now.tv_sec), now.tv_nsec / NSEC_PER_MSEC,
-        program_invocation_short_name, getpid(), gettid(), text, text.ends_with('\n') ? "" : "\n");
+    tm local{};
+    localtime_r(&now.tv_sec, &local);
+    const std::string line =
+        fmt::format("{}.{:03} {}[{}:{}] {}{}", ingot::api::formatCalendarTime(local),
+                    now.tv_nsec / NSEC_PER_MSEC, program_invocation_short_name, getpid(), gettid(),
+                    text, text.ends_with('\n') ? "" : "\n");
     std::fwrite(line.data(), 1, line.size(), stderr);
   }
 }
