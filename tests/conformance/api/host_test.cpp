@@ -73,7 +73,8 @@ TEST(Host, NoOtherThreadTakesTheProgramsSignals) {
     if (!name.starts_with("ingot-") && !name.starts_with("cuda")) continue;
     if (!status.contains("SigBlk")) GTEST_SKIP() << "this kernel does not show signal masks";
     ++ours;
-    for (const int signal : {SIGINT, SIGTERM, SIGALRM, SIGCHLD, SIGUSR1, SIGRTMIN})
+    // QEMU shifts the real-time signals, so that the first two stand for the C library's own.
+    for (const int signal : {SIGINT, SIGTERM, SIGALRM, SIGCHLD, SIGUSR1, SIGRTMIN + 2})
       EXPECT_EQ(std::stoull(status["SigBlk"], nullptr, 16) >> (signal - 1) & 1, 1U) << name;
   }
   EXPECT_GE(ours, 1U);
