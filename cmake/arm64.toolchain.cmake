@@ -15,3 +15,7 @@ foreach(kind INCLUDE LIBRARY PACKAGE)
 endforeach()
 set(ENV{PKG_CONFIG_SYSROOT_DIR} ${CMAKE_SYSROOT})
 set(ENV{PKG_CONFIG_LIBDIR} ${CMAKE_SYSROOT}/usr/lib/aarch64-linux-gnu/pkgconfig)
+
+# This machine's interpreter runs the build, and would lead CMake to its own headers.
+file(GLOB python_headers ${CMAKE_SYSROOT}/usr/include/python3.*)
+set(Python_INCLUDE_DIR ${python_headers} CACHE PATH "The headers of arm64's Python")

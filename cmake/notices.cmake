@@ -5,7 +5,7 @@ set(notices ${CMAKE_INSTALL_DATADIR}/doc/ingot/licenses)
 foreach(package
     libclang-22-dev libclc-22 libcli11-dev libexpected-dev libfmt-dev libprotozero-dev libstb-dev
     libutfcpp-dev libxxhash-dev libzstd-dev llvm-22-dev nlohmann-json3-dev)
-  file(REAL_PATH /usr/share/doc/${package}/copyright notice)
+  file(REAL_PATH ${CMAKE_SYSROOT}/usr/share/doc/${package}/copyright notice)
   install(FILES ${notice} DESTINATION ${notices} RENAME ${package}.txt OPTIONAL)
 endforeach()
 # Those notices refer to these texts by name.

@@ -19,8 +19,22 @@ apt=(
 )
 "${apt[@]}" update
 "${apt[@]}" install --yes --download-only --no-install-recommends "$@"
+
+# From this list of packages and their files, dpkg-shlibdeps learns what a binary depends on.
+database=$folder/var/lib/dpkg
+mkdir -p "$database/info"
+: >"$database/status"
 for package in "$state"/archives/*.deb; do
-  dpkg-deb --extract "$package" "$folder"
+  name=$(dpkg-deb --field "$package" Package)
+  dpkg-deb --vextract "$package" "$folder" | while IFS= read -r file; do
+    echo "$folder${file#.}"
+  done >"$database/info/$name.list"
+  dpkg-deb --control "$package" "$state/$name"
+  for kind in shlibs symbols; do
+    [[ ! -f $state/$name/$kind ]] || cp "$state/$name/$kind" "$database/info/$name.$kind"
+  done
+  dpkg-deb --field "$package" Package Version Architecture Maintainer Description >>"$database/status"
+  printf 'Status: install ok installed\n\n' >>"$database/status"
 done
 rm -r "$state"
 

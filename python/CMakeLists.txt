@@ -3,7 +3,7 @@
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-find_package(nanobind 3.1 CONFIG REQUIRED)
+find_package(nanobind 3.1 CONFIG REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 
 set(package ${CMAKE_CURRENT_BINARY_DIR}/ingot)
 ingot_sources(sources)
@@ -27,8 +27,9 @@ foreach(file IN LISTS files)
 endforeach()
 file(CREATE_LINK ${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${package}/bin SYMBOLIC)
 
-if(SKBUILD)
-  install(TARGETS _core DESTINATION .)
-  file(GLOB notice ${nanobind_DIR}/../../nanobind-*.dist-info/licenses/LICENSE)
-  install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/ingot/licenses RENAME nanobind.txt)
-endif()
+# A wheel holds an ordinary installation, and then this component.
+set(in_wheel COMPONENT wheel EXCLUDE_FROM_ALL)
+install(TARGETS _core DESTINATION . ${in_wheel})
+file(GLOB notice ${nanobind_DIR}/../../nanobind-*.dist-info/licenses/LICENSE)
+install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/ingot/licenses RENAME nanobind.txt ${in_wheel})
+install(SCRIPT ${PROJECT_SOURCE_DIR}/cmake/replace_links.cmake ${in_wheel})

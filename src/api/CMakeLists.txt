@@ -41,8 +41,7 @@ target_include_directories(ingot PUBLIC
 target_compile_features(ingot PUBLIC cxx_std_17)
 # Without it, optimisers assume that `this` is not nil, in the library and in its callers.
 target_compile_options(ingot PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fno-delete-null-pointer-checks>)
-target_precompile_headers(ingot PRIVATE <Foundation/Foundation.hpp> <fmt/core.h> <tl/expected.hpp>
-  <deque> <map> <mutex> <optional> <span> <thread> <variant>)
+target_precompile_headers(ingot PRIVATE <Foundation/Foundation.hpp>)
 
 target_link_libraries(ingot PUBLIC Ingot::nvtx PRIVATE ingot_objc ingot_runtime)
 # nodelete: the library's threads may outlive a dlclose. symbolic: Apple's metal-cpp, if a program

@@ -24,7 +24,7 @@ uint64_t fullLevelCount(const Extent& size) { return std::bit_width(std::ranges:
 
 int dimensionsOf(abi::TextureType type) {
   if (type == Volume) return 3;
-  return type == Line || type == LineArray || type == Buffer ? 1 : 2;
+  return type == Line || type == LineArray || type == abi::TextureType::Buffer ? 1 : 2;
 }
 
 Status TextureShape::check() const {
@@ -36,7 +36,8 @@ Status TextureShape::check() const {
   const uint64_t side = type == Volume ? kMaxVolumeSide : kMaxSide;
   const int dimensions = dimensionsOf(type);
   const bool isArray = type == LineArray || type == PlaneArray || type == CubeArray;
-  INGOT_TRY(checkCount("width", size[0], type == Buffer ? kMaxBufferTexels : side));
+  INGOT_TRY(
+      checkCount("width", size[0], type == abi::TextureType::Buffer ? kMaxBufferTexels : side));
   INGOT_TRY(checkCount("height", size[1], dimensions > 1 ? side : 1));
   INGOT_TRY(checkCount("depth", size[2], dimensions > 2 ? side : 1));
   INGOT_TRY(checkCount("arrayLength", arrayLength, isArray ? kMaxSlices / faces() : 1));
