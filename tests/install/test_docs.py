@@ -23,12 +23,8 @@ PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 OPTION = re.compile(r"^  (?:-\w,)?(--[a-z-]+)", re.MULTILINE)
 TYPED_IN_GDB = re.compile(r"^\(gdb\) (.*)\n", re.MULTILINE)
-NOT_RUN = {
-    "./dev ": "It builds Ingot and runs this very test. Another test checks its commands' names.",
-    "sudo ": "It changes the system.",
-    "podman ": "It needs a container engine, and builds Ingot.",
-    "ncu ": "It needs a GPU and NVIDIA's profiler.",
-}
+# These build or package Ingot, so they are left to tests/dev.
+FOR_A_CHECKOUT = ["./dev ", "sudo ", "podman "]
 PROJECT = {
     "a.metal": "kernel void a() {}",
     "b.metal": "kernel void b() {}",
@@ -88,7 +84,10 @@ def test_commands_work(shell, built, page):
     for language, title, text in BLOCK.findall(page.read_text()):
         # One random kernel shows that a search works.
         lines = re.sub(r"INGOT_TEST_SEEDS=\d+", "INGOT_TEST_SEEDS=1", text).splitlines()
-        lines = [line for line in lines if not any(each in line for each in NOT_RUN)]
+        lines = [line for line in lines if not any(each in line for each in FOR_A_CHECKOUT)]
+        for line in [line for line in lines if line.startswith("ncu ")]:
+            warnings.warn(f"{page.name}: skipped Nsight, which needs a GPU", stacklevel=1)
+            lines.remove(line)
         if title:
             Path(title).write_text(text)
         elif language == "console":
