@@ -60,8 +60,8 @@ void ListObserver::findWrittenRanges(size_t first) {
     written_[i].second = std::max(written_[i].second, written_[i - 1].second);
 }
 
-uint32_t ListObserver::steadySlotsOf(const CheckedDispatch& dispatch) const {
-  const auto isSteady = [&](const Buffer& buffer) {
+uint32_t ListObserver::unwrittenSlotsOf(const CheckedDispatch& dispatch) const {
+  const auto isUnwritten = [&](const Buffer& buffer) {
     const auto after = std::ranges::lower_bound(
         written_, std::pair(buffer.address() + buffer.size(), uint64_t{0}));
     return after == written_.begin() || std::prev(after)->second <= buffer.address();
@@ -69,7 +69,8 @@ uint32_t ListObserver::steadySlotsOf(const CheckedDispatch& dispatch) const {
   uint32_t slots = 0;
   for (uint32_t slot = 0; slot < abi::kBufferSlots; ++slot) {
     const Buffer* buffer = dispatch.arguments().buffer(slot);
-    if (buffer != nullptr ? isSteady(*buffer) : !dispatch.pipeline().usage().writtenBuffers[slot])
+    if (buffer != nullptr ? isUnwritten(*buffer)
+                          : !dispatch.pipeline().usage().writtenBuffers[slot])
       slots |= 1U << slot;
   }
   return slots;
@@ -86,7 +87,7 @@ void ListObserver::beginCommand(size_t index, bool polls) {
   const Pipeline& pipeline = checked->pipeline();
   if (polls || pipeline.usage().checks.hasFences) fenced_.emplace();
   dispatch_.emplace(ObservedDispatch{*checked, std::get<hal::Dispatch>(command).launch.grid.groups,
-                                     *command_, numberSites(pipeline), steadySlotsOf(*checked),
+                                     *command_, numberSites(pipeline), unwrittenSlotsOf(*checked),
                                      fenced_ ? &*fenced_ : nullptr});
   tally_.addDispatch(pipeline);
 }

@@ -47,7 +47,7 @@ class ListObserver final : public hal::Observer {
   void endPhase() { pass_->footprint.absorb(std::exchange(phase_, {})); }
   void endPass();
   void findWrittenRanges(size_t first);
-  uint32_t steadySlotsOf(const CheckedDispatch& dispatch) const;
+  uint32_t unwrittenSlotsOf(const CheckedDispatch& dispatch) const;
   void reportDispatch();
 
   Device& device_;

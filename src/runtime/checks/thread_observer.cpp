@@ -11,8 +11,8 @@ using Kind = abi::Site::Kind;
 
 // The reads of a buffer that nothing writes meanwhile matter only to the host and to other passes.
 // A kernel may read one over and over, so they are followed for only so many lines.
-constexpr int64_t kLeastSteadyLines = 4096;
-constexpr int64_t kSteadyRounds = 2;
+constexpr int64_t kLeastUnwrittenLines = 4096;
+constexpr int64_t kUnwrittenRounds = 2;
 
 struct Spares {
   Mutex mutex;
@@ -53,14 +53,15 @@ void ThreadObserver::begin(const ObservedDispatch& dispatch) {
   sites_ = checks.sites.data();
   group_ = {&dispatch.checked.arguments()};
   turn_ = kNoTurn;
-  steadySlots_ = dispatch.steadySlots;
+  unwrittenSlots_ = dispatch.unwrittenSlots;
   ignoredSlots = 0;
   beginsPack = false;
   for (uint32_t slot = 0; slot < abi::kBufferSlots; ++slot) {
     const Buffer* buffer = group_.arguments->buffer(slot);
-    if (buffer == nullptr) ignoredSlots |= steadySlots_ & 1U << slot;
-    steadyBudgets_[slot] =
-        kLeastSteadyLines + (buffer != nullptr ? kSteadyRounds * buffer->size() / kLineBytes : 0);
+    if (buffer == nullptr) ignoredSlots |= unwrittenSlots_ & 1U << slot;
+    unwrittenBudgets_[slot] =
+        kLeastUnwrittenLines +
+        (buffer != nullptr ? kUnwrittenRounds * buffer->size() / kLineBytes : 0);
   }
   conflicts_.beginDispatch(dispatch.groups);
   races_.beginDispatch(dispatch.shadow, checks.sites, dispatch.firstSite,
@@ -141,9 +142,9 @@ void ThreadObserver::beginGroup(const abi::GroupRun& run, uint32_t groupX) {
 
 void ThreadObserver::observeAccess(const Observation& seen, uint32_t slot) {
   if (seen.sizes != nullptr) checkAlignment(seen);
-  if ((steadySlots_ >> slot & 1) != 0) {
-    steadyBudgets_[slot] -= races_.readSteady(seen);
-    if (steadyBudgets_[slot] < 0) ignoredSlots |= 1U << slot;
+  if ((unwrittenSlots_ >> slot & 1) != 0) {
+    unwrittenBudgets_[slot] -= races_.readUnwritten(seen);
+    if (unwrittenBudgets_[slot] < 0) ignoredSlots |= 1U << slot;
     return;
   }
   barriers_.access(seen);

@@ -16,7 +16,7 @@ struct ObservedDispatch {
   abi::Size3 groups;
   CommandShadow& shadow;
   uint32_t firstSite;              // As siteNumbered takes it.
-  uint32_t steadySlots;            // A bit for each buffer that no command may write meanwhile.
+  uint32_t unwrittenSlots;         // A bit for each buffer that no command may write meanwhile.
   FencedDetector::Shared* fenced;  // Null unless the kernel has fences or polls.
 };
 
@@ -51,8 +51,8 @@ class ThreadObserver : public abi::Observer {
 
   const ObservedDispatch* dispatch_ = nullptr;
   const abi::Site* sites_ = nullptr;
-  uint32_t steadySlots_ = 0;
-  std::array<int64_t, abi::kBufferSlots> steadyBudgets_{};
+  uint32_t unwrittenSlots_ = 0;
+  std::array<int64_t, abi::kBufferSlots> unwrittenBudgets_{};
 
   RunningGroup group_;
   uint64_t turn_ = kNoTurn;  // The threadgroup's x, and the SIMD-group in the lower half.

@@ -12,7 +12,7 @@ constexpr size_t kMaxHeldCommands = 16384;
 
 Status DecodeCache::append(ListBuilder& list, uint64_t first, Commands commands,
                            const Decode& decode) {
-  if (commands.empty() || commands.size() > kMaxHeldCommands || !list.takesExcerpts())
+  if (commands.empty() || commands.size() > kMaxHeldCommands || !list.takesReusable())
     return decode(list, commands);
 
   const std::scoped_lock lock(mutex_);
@@ -30,14 +30,14 @@ Status DecodeCache::append(ListBuilder& list, uint64_t first, Commands commands,
     // Only now, since commands that a kernel encodes may never come twice.
     if (!std::exchange(entry.isTried, true)) {
       ListBuilder alone(list.device(), /*isTimed=*/false, /*log=*/nullptr, /*pass=*/nullptr);
-      if (decode(alone, entry.source)) entry.excerpt = alone.excerpt();
+      if (decode(alone, entry.source)) entry.reusable = alone.asReusable();
     }
-    if (!entry.excerpt) return decode(list, commands);
-    if (list.add(*entry.excerpt)) return {};
+    if (!entry.reusable) return decode(list, commands);
+    if (list.add(*entry.reusable)) return {};
   }
   entry.source.assign(commands.begin(), commands.end());
   entry.isTried = false;
-  entry.excerpt.reset();
+  entry.reusable.reset();
   return decode(list, commands);
 }
 

@@ -29,7 +29,7 @@ class DecodeCache {
   struct Entry {
     std::vector<abi::IndirectCommand> source;
     bool isTried = false;
-    std::optional<Excerpt> excerpt;
+    std::optional<ReusableCommands> reusable;
   };
 
   Mutex mutex_;

@@ -387,43 +387,43 @@ void ListBuilder::observe(CheckedCommit& commit, const std::function<void()>& ru
   observer.finish();
 }
 
-std::optional<Excerpt> ListBuilder::excerpt() const {
+std::optional<ReusableCommands> ListBuilder::asReusable() const {
   if (!list_.inlineData.empty() || isValidated()) return std::nullopt;
-  Excerpt excerpt{.commands = list_.commands,
-                  .unfinishedJobs = unfinishedJobs_,
-                  .reachesAnyMemory = list_.reachesAnyMemory,
-                  .writesAnyMemory = list_.writesAnyMemory};
+  ReusableCommands reusable{.commands = list_.commands,
+                            .unfinishedJobs = unfinishedJobs_,
+                            .reachesAnyMemory = list_.reachesAnyMemory,
+                            .writesAnyMemory = list_.writesAnyMemory};
   for (const auto& [pipeline, fault] : pipelines_) {
     if (fault || pipeline->usage().logs) return std::nullopt;
-    excerpt.pipelines.emplace_back(pipeline);
+    reusable.pipelines.emplace_back(pipeline);
   }
   for (const auto& [memory, used] : buffers_) {
     const hal::MemoryUse& use = list_.memory[used.position];
-    excerpt.buffers.push_back({used.buffer, use.written, use.range});
+    reusable.buffers.push_back({used.buffer, use.written, use.range});
   }
-  return excerpt;
+  return reusable;
 }
 
-bool ListBuilder::takesExcerpts() const {
+bool ListBuilder::takesReusable() const {
   return !list_.isTimed && (labels_.empty() || labels_.back() == nullptr) && !checksApi();
 }
 
-bool ListBuilder::add(const Excerpt& excerpt) {
-  for (const auto& weak : excerpt.pipelines) {
+bool ListBuilder::add(const ReusableCommands& reusable) {
+  for (const auto& weak : reusable.pipelines) {
     const std::shared_ptr<const Pipeline> pipeline = weak.lock();
     if (!pipeline) return false;
     pipelines_.try_emplace(pipeline);
   }
-  for (const auto& [weak, written, range] : excerpt.buffers) {
+  for (const auto& [weak, written, range] : reusable.buffers) {
     const std::shared_ptr<Buffer> buffer = weak.lock();
     if (!buffer || !use(buffer, written, range)) return false;
   }
-  for (CompileJob* job : excerpt.unfinishedJobs) {
+  for (CompileJob* job : reusable.unfinishedJobs) {
     if (!job->isDone()) unfinishedJobs_.insert(job);
   }
-  list_.reachesAnyMemory |= excerpt.reachesAnyMemory;
-  list_.writesAnyMemory |= excerpt.writesAnyMemory;
-  for (const hal::Command& command : excerpt.commands) append(command);
+  list_.reachesAnyMemory |= reusable.reachesAnyMemory;
+  list_.writesAnyMemory |= reusable.writesAnyMemory;
+  for (const hal::Command& command : reusable.commands) append(command);
   overlaps_.separate();
   return true;
 }

@@ -25,7 +25,7 @@
 namespace ingot::runtime {
 
 // Validated commands that any list of the device may take. It keeps nothing alive.
-struct Excerpt {
+struct ReusableCommands {
   struct Use {
     std::weak_ptr<Buffer> buffer;
     bool written;
@@ -120,11 +120,11 @@ class ListBuilder {
   Status prepend(const Build& build);
 
   // Nothing, if a command needs memory of this list's own.
-  std::optional<Excerpt> excerpt() const;
+  std::optional<ReusableCommands> asReusable() const;
   // Not while each command has to be timed, labelled or checked.
-  bool takesExcerpts() const;
-  // Adds no command, and returns false, if something that the excerpt names is gone.
-  bool add(const Excerpt& excerpt);
+  bool takesReusable() const;
+  // Adds no command, and returns false, if something that they name is gone.
+  bool add(const ReusableCommands& reusable);
 
   // The list may be submitted once the code that it names is loaded.
   bool isCompiled() const;

@@ -18,7 +18,7 @@ Conflicts::Conflicts(FindingLog& log, bool forgivesSameValue)
 
 void Conflicts::beginDispatch(const abi::Size3& groups) {
   groups_ = groups;
-  doubts_.clear();  // A fault may have left some.
+  possibleRaces_.clear();  // A fault may have left some.
 }
 
 // Returns false if some write is still pending. Its thread may be waiting for this one.
@@ -48,30 +48,31 @@ bool Conflicts::mayBeHarmless(const abi::Site& site, const Rival& rival) const {
 }
 
 void Conflicts::blame(const Observation& seen, uint64_t line, ByteSet bytes, const Rival& rival) {
-  const bool isInDoubt = mayBeHarmless(seen.site, rival);
-  if (isInDoubt && !rival.isInOwnGroup && rival.work == nullptr && !awaitOthersWrites(line)) return;
+  const bool isUndecided = mayBeHarmless(seen.site, rival);
+  if (isUndecided && !rival.isInOwnGroup && rival.work == nullptr && !awaitOthersWrites(line))
+    return;
   const auto blameOne = [&](const Action& access) {
     const ByteSet common = bytesIn(line, access.address, access.bytes) & bytes;
     if (common == 0) return;
-    if (!isInDoubt) return note(access, rival);
-    Doubt& doubt = doubts_.emplace_back(Doubt{access, rival, line, common});
+    if (!isUndecided) return note(access, rival);
+    PossibleRace& race = possibleRaces_.emplace_back(PossibleRace{access, rival, line, common});
     const int first = std::countr_zero(common);
-    std::memcpy(&doubt.before[first], reinterpret_cast<const void*>(line + first),
+    std::memcpy(&race.before[first], reinterpret_cast<const void*>(line + first),
                 std::bit_width(common) - first);
   };
   seen.forEachAccess(blameOne, line, line + kLineBytes);
 }
 
-void Conflicts::settleDoubts() {
-  for (const Doubt& doubt : doubts_) {
-    const auto* now = reinterpret_cast<const std::byte*>(doubt.line);
-    for (ByteSet left = doubt.bytes; left != 0; left &= left - 1) {
-      if (now[std::countr_zero(left)] == doubt.before[std::countr_zero(left)]) continue;
-      note(doubt.access, doubt.rival);
+void Conflicts::settlePossibleRaces() {
+  for (const PossibleRace& race : possibleRaces_) {
+    const auto* now = reinterpret_cast<const std::byte*>(race.line);
+    for (ByteSet left = race.bytes; left != 0; left &= left - 1) {
+      if (now[std::countr_zero(left)] == race.before[std::countr_zero(left)]) continue;
+      note(race.access, race.rival);
       break;
     }
   }
-  doubts_.clear();
+  possibleRaces_.clear();
 }
 
 void Conflicts::note(const Action& access, const Rival& rival) {

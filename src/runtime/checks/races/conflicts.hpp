@@ -43,8 +43,8 @@ class Conflicts {
   void settle() {
     pendingEnd_.store(0, std::memory_order_release);
     settlings_.store(settlings_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
-    if (!doubts_.empty()) [[unlikely]]
-      settleDoubts();
+    if (!possibleRaces_.empty()) [[unlikely]]
+      settlePossibleRaces();
   }
 
   // Other threads can see a write in the shadow before it is in memory, and would take the value
@@ -60,7 +60,8 @@ class Conflicts {
   }
 
  private:
-  struct Doubt {
+  // It is a race only if the write turns out to change the bytes.
+  struct PossibleRace {
     Action access;
     Rival rival;
     uint64_t line;
@@ -70,14 +71,14 @@ class Conflicts {
 
   bool mayBeHarmless(const abi::Site& site, const Rival& rival) const;
   bool awaitOthersWrites(uint64_t line) const;
-  void settleDoubts();
+  void settlePossibleRaces();
   void note(const Action& access, const Rival& rival);
   std::string describe(const Rival& rival) const;
 
   FindingLog& log_;
   const bool forgivesSameValue_;
   abi::Size3 groups_{};
-  std::vector<Doubt> doubts_;
+  std::vector<PossibleRace> possibleRaces_;
   std::atomic<uint64_t> pendingBegin_ = 0;
   std::atomic<uint64_t> pendingEnd_ = 0;
   // Waiters watch this count too, since a loop's lines are pending again as soon as they settle.

@@ -159,12 +159,12 @@ void RaceDetector::access(const Observation& seen) {
   }
 }
 
-uint32_t RaceDetector::readSteady(const Observation& seen) {
+uint32_t RaceDetector::readUnwritten(const Observation& seen) {
   const uint32_t tag = Trace::tagOf(firstSite_ + seen.siteIndex, kindOf(seen.site));
   uint32_t count = 0;
   forEachTouchedLine(seen, [&](uint64_t address, ByteSet bytes) __attribute__((always_inline)) {
     const CommandShadow::Page& page = pageAt(address);
-    page.own->markSteady(address, bytes, tag, *pool_);
+    page.own->markUnwrittenRead(address, bytes, tag, *pool_);
     if (!page.earlier.empty()) blameEarlierWork(seen, page, address, bytes);
     ++count;
   });

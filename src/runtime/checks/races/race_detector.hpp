@@ -26,7 +26,7 @@ class RaceDetector {
   // Before the access happens.
   void access(const Observation& seen);
   // The same for a buffer that no command writes meanwhile. Returns the number of lines.
-  uint32_t readSteady(const Observation& seen);
+  uint32_t readUnwritten(const Observation& seen);
 
  private:
   struct RecentPage {

@@ -95,8 +95,8 @@ class ShadowMemory {
     Trace& searchAndMark(uint64_t line, ByteSet bytes, uint32_t tag, uint32_t actor,
                          TracePool& pool);
     // The same for bytes that nothing writes meanwhile, of which it does not matter who read them.
-    [[gnu::always_inline]] void markSteady(uint64_t line, ByteSet bytes, uint32_t tag,
-                                           TracePool& pool) {
+    [[gnu::always_inline]] void markUnwrittenRead(uint64_t line, ByteSet bytes, uint32_t tag,
+                                                  TracePool& pool) {
       Trace* first = lineAt(line);
       if (first == nullptr && bytes == kWholeLine &&
           lineAt(line).compare_exchange_strong(first, &pool.whole(tag))) {
