@@ -175,7 +175,7 @@ Status Arguments::bindArray(calls::Call& call, const TakenArray& taken) {
     if (array.bytes() != 0 && array.bytes() < binding.type->size)
       return invalid("it needs at least {} bytes, and the array has {}", binding.type->size,
                      array.bytes());
-    return call.bindBuffer(binding, std::move(buffer));
+    return call.bindBuffer(binding, buffer);
   }
   if (array.scalar() == nullptr) return invalid("no pixel format holds the array's type");
   INGOT_LET(texture, calls::textureOver(buffer, *scalarOf(*binding.type).texture, *array.scalar(),

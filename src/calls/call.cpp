@@ -40,9 +40,10 @@ bool Call::writes(const abi::Binding& binding) const {
          });
 }
 
-Status Call::bindBuffer(const abi::Binding& binding, std::shared_ptr<runtime::Buffer> buffer) {
+Status Call::bindBuffer(const abi::Binding& binding,
+                        const std::shared_ptr<runtime::Buffer>& buffer) {
   buffer->setLabel(binding.name);
-  return table_.setBuffer(binding.index, std::move(buffer), 0);
+  return table_.setBuffer(binding.index, buffer, 0);
 }
 
 Status Call::bindTensor(const abi::Binding& binding, std::shared_ptr<runtime::Buffer> buffer,

@@ -22,7 +22,7 @@ class Call {
   // Whether the kernel's code writes the argument, whatever its declaration allows.
   bool writes(const abi::Binding& binding) const;
 
-  Status bindBuffer(const abi::Binding& binding, std::shared_ptr<runtime::Buffer> buffer);
+  Status bindBuffer(const abi::Binding& binding, const std::shared_ptr<runtime::Buffer>& buffer);
   // The buffer is a dense array, whose last axis is the tensor's first dimension.
   Status bindTensor(const abi::Binding& binding, std::shared_ptr<runtime::Buffer> buffer,
                     std::span<const uint64_t> axes);
