@@ -1,6 +1,6 @@
 #include <Metal/Metal.hpp>
 
-#include "backends/cuda/encoder.hpp"
+#include "backends/cuda/enqueuer.hpp"
 #include "backends/cuda/memory/slabs.hpp"
 #include "backends/cuda/program.hpp"
 #include "bench/measure.hpp"
@@ -50,7 +50,7 @@ Result<double> millisecondsByEvents(uint32_t groups) {
   while (times.size() < kRuns) {
     float milliseconds = 0;
     INGOT_TRY(check(driver().cuEventRecord(start.get(), stream.get()), kAction));
-    INGOT_TRY(Encoder(*context, stream.get(), {}, {})(dispatch));
+    INGOT_TRY(Enqueuer(*context, stream.get(), {}, {})(dispatch));
     INGOT_TRY(check(driver().cuEventRecord(end.get(), stream.get()), kAction));
     INGOT_TRY(check(driver().cuEventSynchronize(end.get()), kAction));
     INGOT_TRY(check(driver().cuEventElapsedTime(&milliseconds, start.get(), end.get()), kAction));

@@ -14,7 +14,7 @@ class BareGpu {
   explicit BareGpu(std::unique_ptr<cuda::Context> context);
 
   cuda::CUstream stream() const { return stream_.get(); }
-  Result<Block> allocate(size_t bytes) { return memory_.allocate(bytes); }
+  Result<PoolBlock> allocate(size_t bytes) { return memory_.allocate(bytes); }
 
   // One of bench/kernels, by nvcc.
   Result<std::unique_ptr<cuda::Module>> compile(std::string_view name) const;

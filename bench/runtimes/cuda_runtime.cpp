@@ -50,7 +50,7 @@ class CudaJob final : public Job {
   const Workload& workload_;
   BareGpu& gpu_;
   std::unique_ptr<cuda::Module> module_;
-  std::vector<Block> blocks_;
+  std::vector<PoolBlock> blocks_;
   std::vector<uint64_t> addresses_;
   std::vector<uint32_t> scalars_;
   std::vector<void*> arguments_;

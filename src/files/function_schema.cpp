@@ -20,7 +20,7 @@ void validateAccess(abi::Access access) {
 
 }  // namespace
 
-void Encoder::operator()(uint32_t number, const abi::TypeRef& type) {
+void MessageWriter::operator()(uint32_t number, const abi::TypeRef& type) {
   if (!type) return;
   if (const auto known = types_.find(type.get()); known != types_.end()) {
     (*this)(number, known->second);
@@ -30,7 +30,7 @@ void Encoder::operator()(uint32_t number, const abi::TypeRef& type) {
   types_.emplace(type.get(), types_.size());
 }
 
-void Decoder::read(abi::TypeRef& type) {
+void MessageReader::read(abi::TypeRef& type) {
   if (holdsNumber()) {
     require(!types_.numbered.empty(), "a type is used before it is described");
     type = types_.numbered[readNumber(types_.numbered.size() - 1)];
@@ -50,7 +50,7 @@ void Decoder::read(abi::TypeRef& type) {
   type = types_.numbered.emplace_back(std::move(described));
 }
 
-void validate(const Decoder&, const abi::Type& type) {
+void validate(const MessageReader&, const abi::Type& type) {
   require(std::has_single_bit(type.alignment), "an alignment is not a power of two");
   validateAccess(type.access);
   require(type.dataType == DataType::Struct || type.members.empty(),
@@ -76,7 +76,7 @@ void validate(const Decoder&, const abi::Type& type) {
           "a tensor's type is missing or unknown");
 }
 
-void validate(const Decoder&, const abi::Binding& binding) {
+void validate(const MessageReader&, const abi::Binding& binding) {
   require(binding.kind <= abi::BindingKind::Imageblock, "an argument's kind is unknown");
   require(binding.type != nullptr, "an argument has no type");
   require(uint64_t{binding.index} + std::max(binding.length(), 1U) <= slotCount(binding.kind),
@@ -86,16 +86,16 @@ void validate(const Decoder&, const abi::Binding& binding) {
   validateAccess(binding.access);
 }
 
-void validate(const Decoder&, const abi::StageAttribute& attribute) {
+void validate(const MessageReader&, const abi::StageAttribute& attribute) {
   require(attribute.index < abi::kStageAttributes, "an attribute's index is out of range");
   require(isScalarOrVector(attribute.dataType), "an attribute is no scalar or vector");
 }
 
-void validate(const Decoder&, const abi::FunctionConstant& constant) {
+void validate(const MessageReader&, const abi::FunctionConstant& constant) {
   require(isScalarOrVector(constant.dataType), "a function constant is no scalar or vector");
 }
 
-void validate(const Decoder&, const abi::FunctionInfo& info) {
+void validate(const MessageReader&, const abi::FunctionInfo& info) {
   require(info.kind <= abi::FunctionKind::Intersection, "a function's kind is unknown");
 }
 

@@ -69,10 +69,10 @@ void fields(auto& io, Is<abi::FunctionCode> auto& function) {
 }
 
 // What the runtime takes for granted.
-void validate(const Decoder& decoder, const abi::Type& type);
-void validate(const Decoder& decoder, const abi::Binding& binding);
-void validate(const Decoder& decoder, const abi::StageAttribute& attribute);
-void validate(const Decoder& decoder, const abi::FunctionConstant& constant);
-void validate(const Decoder& decoder, const abi::FunctionInfo& info);
+void validate(const MessageReader& reader, const abi::Type& type);
+void validate(const MessageReader& reader, const abi::Binding& binding);
+void validate(const MessageReader& reader, const abi::StageAttribute& attribute);
+void validate(const MessageReader& reader, const abi::FunctionConstant& constant);
+void validate(const MessageReader& reader, const abi::FunctionInfo& info);
 
 }  // namespace ingot::files

@@ -19,43 +19,43 @@ struct ArchiveFile {
 
 // A recipe is only ever written, to be hashed.
 
-void fields(Encoder& io, const abi::ConstantValue& constant) {
+void fields(MessageWriter& io, const abi::ConstantValue& constant) {
   const auto& [index, dataType, bytes] = constant;
   inOrder(io, index, dataType, bytes);
 }
 
-void fields(Encoder& io, const abi::SpecializedFunction& function) {
+void fields(MessageWriter& io, const abi::SpecializedFunction& function) {
   const auto& [code, constants, name] = function;
   inOrder(io, code, constants, function.linkedName());
 }
 
-void fields(Encoder& io, const abi::SpecializedLibrary& library) {
+void fields(MessageWriter& io, const abi::SpecializedLibrary& library) {
   const auto& [code, constants] = library;
   inOrder(io, code, constants);
 }
 
-void fields(Encoder& io, const abi::Target& target) {
+void fields(MessageWriter& io, const abi::Target& target) {
   const auto& [architecture, computeCapability] = target;
   inOrder(io, architecture, computeCapability);
 }
 
-void fields(Encoder& io, const abi::StageInputLayout::Attribute& attribute) {
+void fields(MessageWriter& io, const abi::StageInputLayout::Attribute& attribute) {
   const auto& [format, buffer, offset] = attribute;
   const auto& [encoding, bits, components] = format;
   inOrder(io, encoding, bits, components, buffer, offset);
 }
 
-void fields(Encoder& io, const abi::StageBufferLayout& layout) {
+void fields(MessageWriter& io, const abi::StageBufferLayout& layout) {
   const auto& [axis, isIndexed, stepRate, stride] = layout;
   inOrder(io, axis, isIndexed, stepRate, stride);
 }
 
-void fields(Encoder& io, const abi::StageInputLayout& layout) {
+void fields(MessageWriter& io, const abi::StageInputLayout& layout) {
   const auto& [attributes, buffers, indexBuffer, indexBits] = layout;
   inOrder(io, attributes, buffers, indexBuffer, indexBits);
 }
 
-void fields(Encoder& io, const abi::KernelRecipe& recipe) {
+void fields(MessageWriter& io, const abi::KernelRecipe& recipe) {
   const auto& [kernel, target, maxThreadsPerGroup, functions, privateFunctions, libraries,
                maxCallDepth, stageInput, immutableBuffers, validates, isObserved, bufferAlignment,
                findsNan, countsCoverage, isDebugged] = recipe;
@@ -164,12 +164,12 @@ void fields(auto& io, Is<ArchiveEntry> auto& entry) {
 
 void fields(auto& io, Is<ArchiveFile> auto& archive) { inOrder(io, archive.entries); }
 
-void validate(const Decoder&, const abi::SourceMap& map) {
+void validate(const MessageReader&, const abi::SourceMap& map) {
   for (const abi::SourceMap::Row& row : map.rows)
     require(row.line < map.lines.size(), "a kernel's line is out of range");
 }
 
-void validate(const Decoder&, const CompiledKernel& kernel) {
+void validate(const MessageReader&, const CompiledKernel& kernel) {
   require(kernel.maxThreadsPerGroup >= 1 && kernel.maxThreadsPerGroup <= abi::kMaxThreadsPerGroup,
           "a kernel's thread limit is out of range");
   require(kernel.usage.staticGroupMemory <= abi::kMaxGroupMemory &&
@@ -195,12 +195,12 @@ void validate(const Decoder&, const CompiledKernel& kernel) {
 }  // namespace
 
 std::string keyOf(const abi::KernelRecipe& recipe, const abi::CodeGenerator& generator) {
-  return digest(Encoder::encode(
+  return digest(MessageWriter::encode(
       std::pair<const abi::KernelRecipe&, const abi::CodeGenerator&>(recipe, generator)));
 }
 
 std::string keyOf(const std::string& kernelKey, const abi::Variant& variant) {
-  return digest(Encoder::encode(std::pair(kernelKey, variant)));
+  return digest(MessageWriter::encode(std::pair(kernelKey, variant)));
 }
 
 std::string packArchivedKernel(const CompiledKernel& kernel) { return pack(kernel); }
@@ -212,12 +212,12 @@ Result<CompiledKernel> unpackArchivedKernel(std::string_view packed) {
 }
 
 std::string encodeArchive(std::vector<ArchiveEntry> entries) {
-  return seal({Kind::Archive, Encoder::encode(ArchiveFile{std::move(entries)})});
+  return seal({Kind::Archive, MessageWriter::encode(ArchiveFile{std::move(entries)})});
 }
 
 Result<std::vector<ArchiveEntry>> decodeArchive(std::string_view bytes) {
   INGOT_LET(payload, payloadOf(bytes, Kind::Archive));
-  INGOT_LET(archive, Decoder::decode<ArchiveFile>(payload));
+  INGOT_LET(archive, MessageReader::decode<ArchiveFile>(payload));
   return std::move(archive.entries);
 }
 

@@ -18,7 +18,7 @@ void fields(auto& io, Is<LibraryFile> auto& library) {
   inOrder(io, functions, definitions, installName, dependencies);
 }
 
-void validate(const Decoder&, const LibraryFile& library) {
+void validate(const MessageReader&, const LibraryFile& library) {
   std::set<std::string_view> names;
   for (const PackedFunction& function : library.functions)
     require(names.insert(function.name).second, "two functions have one name");
@@ -44,7 +44,7 @@ Result<abi::FunctionCode> PackedFunction::unpack() const {
 }
 
 std::string encode(const LibraryFile& library) {
-  return seal({library.kind, Encoder::encode(library)});
+  return seal({library.kind, MessageWriter::encode(library)});
 }
 
 Result<LibraryFile> decodeLibrary(std::string_view bytes) {
@@ -52,7 +52,7 @@ Result<LibraryFile> decodeLibrary(std::string_view bytes) {
   if (container.kind < Kind::Object || container.kind > Kind::DynamicLibrary) {
     return fail(ErrorKind::InvalidArgument, "is {}, not a library", describe(container.kind));
   }
-  return Decoder::decode(container.payload, LibraryFile{.kind = container.kind});
+  return MessageReader::decode(container.payload, LibraryFile{.kind = container.kind});
 }
 
 }  // namespace ingot::files

@@ -32,14 +32,14 @@ inline constexpr unsigned kMaxTypeDepth = 256;
 
 // A type is written out where it first occurs, and is a number after that: types are numbered as
 // their messages end. So shared types stay shared, and no file can make one contain itself.
-class Encoder {
+class MessageWriter {
  public:
   template <class T>
   static std::string encode(const T& value) {
     std::string bytes;
     TypeNumbers types;
-    Encoder encoder(bytes, types);
-    fields(encoder, value);
+    MessageWriter writer(bytes, types);
+    fields(writer, value);
     return bytes;
   }
 
@@ -49,7 +49,7 @@ class Encoder {
       writer_.add_uint64(number, static_cast<uint64_t>(value));
     } else {
       std::string bytes;
-      Encoder nested(bytes, types_);
+      MessageWriter nested(bytes, types_);
       fields(nested, value);
       writer_.add_message(number, bytes);
     }
@@ -83,25 +83,25 @@ class Encoder {
  private:
   using TypeNumbers = std::map<const abi::Type*, size_t>;
 
-  Encoder(std::string& bytes, TypeNumbers& types) : writer_(bytes), types_(types) {}
+  MessageWriter(std::string& bytes, TypeNumbers& types) : writer_(bytes), types_(types) {}
 
   protozero::pbf_writer writer_;
   TypeNumbers& types_;
 };
 
-// Thrown while decoding, and caught by Decoder::decode.
+// Thrown while decoding, and caught by MessageReader::decode.
 inline void require(bool holds, const char* otherwise) {
   if (!holds) throw std::invalid_argument(otherwise);
 }
 
 // Calls `validate(value)`, where a struct has one, once the struct's message ends.
-class Decoder {
+class MessageReader {
  public:
   template <class T>
   static Result<T> decode(std::string_view bytes, T value = {}) {
     try {
       Types types;
-      Decoder({bytes.data(), bytes.size()}, types).readMessage(value);
+      MessageReader({bytes.data(), bytes.size()}, types).readMessage(value);
       return value;
     } catch (const protozero::exception&) {
       return fail(ErrorKind::InvalidArgument, "is damaged: a field is malformed");
@@ -125,7 +125,7 @@ class Decoder {
     unsigned open = 0;  // How many of their messages enclose the one being read.
   };
 
-  Decoder(protozero::data_view bytes, Types& types) : reader_(bytes), types_(types) {}
+  MessageReader(protozero::data_view bytes, Types& types) : reader_(bytes), types_(types) {}
 
   template <class T>
   void readMessage(T& value) {
@@ -159,7 +159,7 @@ class Decoder {
     } else if constexpr (std::integral<T>) {
       value = static_cast<T>(readNumber(std::numeric_limits<T>::max()));
     } else {
-      Decoder(readBytes(), types_).readMessage(value);
+      MessageReader(readBytes(), types_).readMessage(value);
     }
   }
   void read(std::string& text) { text = readBytes().to_string(); }
@@ -198,13 +198,13 @@ void fields(auto& io, Pair& pair) {
 // A compressed message, which a reader leaves as it is until it is needed.
 template <class T>
 std::string pack(const T& value) {
-  return compress(Encoder::encode(value));
+  return compress(MessageWriter::encode(value));
 }
 
 template <class T>
 Result<T> unpack(std::string_view packed) {
   INGOT_LET(bytes, decompress(packed));
-  return Decoder::decode<T>(bytes);
+  return MessageReader::decode<T>(bytes);
 }
 
 }  // namespace ingot::files

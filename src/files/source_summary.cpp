@@ -6,12 +6,12 @@ namespace ingot::files {
 // Inline, so that argument-dependent lookup finds these.
 inline namespace {
 
-void fields(Encoder& io, const abi::Macro& macro) {
+void fields(MessageWriter& io, const abi::Macro& macro) {
   const auto& [name, value] = macro;
   inOrder(io, name, value);
 }
 
-void fields(Encoder& io, const abi::SourceOptions& options) {
+void fields(MessageWriter& io, const abi::SourceOptions& options) {
   const auto& [name, macros, includePaths, warningFlags, mathMode, preciseFunctions,
                languageVersion, enablesLogging, contraction, preservesInvariance, writesTowardZero,
                forcedIncludes, describesVariables, ignoresAssertions, nameInLineTables,
@@ -35,11 +35,11 @@ void fields(auto& io, Is<SourceSummary> auto& summary) {
 
 std::string keyOf(std::string_view source, const abi::SourceOptions& options,
                   const std::string& build) {
-  return digest(digest(source) + build + Encoder::encode(options));
+  return digest(digest(source) + build + MessageWriter::encode(options));
 }
 
 std::string keyOf(const std::string& sourceKey, const SourceSummary& summary) {
-  return digest(sourceKey + Encoder::encode(summary));
+  return digest(sourceKey + MessageWriter::encode(summary));
 }
 
 std::string keyOfPart(const std::string& contentKey, std::string_view name) {

@@ -30,7 +30,7 @@ enum Flag : uint32_t {
   kIsGlobal = 1 << 28,
 };
 
-struct Block {
+struct BlockLiteral {
   struct Descriptor {
     size_t reserved;
     size_t size;
@@ -81,11 +81,11 @@ size_t alignmentFor(const void* original, size_t size) {
 }
 
 // Another runtime may free the copy, so it starts its allocation.
-Block* copyToHeap(const Block* original) {
+BlockLiteral* copyToHeap(const BlockLiteral* original) {
   const size_t size = original->descriptor->size;
   void* copy = nullptr;
   if (posix_memalign(&copy, alignmentFor(original, size), size) != 0) throw std::bad_alloc();
-  return static_cast<Block*>(std::memcpy(copy, static_cast<const void*>(original), size));
+  return static_cast<BlockLiteral*>(std::memcpy(copy, static_cast<const void*>(original), size));
 }
 
 // Aligned allocation is several times slower than malloc, and fragments the heap.
@@ -120,19 +120,21 @@ void releaseVariable(Variable* variable) {
   operator delete(variable->storage);
 }
 
-Block* asBlock(const void* block) { return static_cast<Block*>(const_cast<void*>(block)); }
+BlockLiteral* asBlock(const void* block) {
+  return static_cast<BlockLiteral*>(const_cast<void*>(block));
+}
 bool isOnHeap(const void* block) { return (asBlock(block)->flags & kIsOnHeap) != 0; }
 
 }  // namespace
 
 void* _Block_copy(const void* original) {
-  Block* block = asBlock(original);
+  BlockLiteral* block = asBlock(original);
   if (block == nullptr || (block->flags & kIsGlobal) != 0) return block;
   if (isOnHeap(block)) {
     addToCount(block->flags, 1);
     return block;
   }
-  Block* copy = copyToHeap(block);
+  BlockLiteral* copy = copyToHeap(block);
   copy->isa = static_cast<void*>(_NSConcreteMallocBlock);
   copy->flags.store((block->flags & ~kCount) | kIsOnHeap | 1, std::memory_order_relaxed);
   if ((copy->flags & kHasHelpers) != 0) copy->descriptor->copy(copy, block);
@@ -140,7 +142,7 @@ void* _Block_copy(const void* original) {
 }
 
 void _Block_release(const void* released) {
-  Block* block = asBlock(released);
+  BlockLiteral* block = asBlock(released);
   if (block == nullptr || !isOnHeap(block) || addToCount(block->flags, -1) != 1) return;
   if ((block->flags & kHasHelpers) != 0) block->descriptor->dispose(block);
   if ((block->flags & kHasSideData) != 0) ingot::objc::dropSideData(reinterpret_cast<id>(block));

@@ -12,17 +12,17 @@ constexpr uint64_t kSurplusFactor = 8;
 
 }  // namespace
 
-Block& Block::operator=(Block&& other) noexcept {
+PoolBlock& PoolBlock::operator=(PoolBlock&& other) noexcept {
   std::swap(pool_, other.pool_);
   std::swap(address_, other.address_);
   return *this;
 }
 
-Block::~Block() {
+PoolBlock::~PoolBlock() {
   if (pool_ != nullptr) pool_->deallocate(address_);
 }
 
-Result<Block> Pool::allocate(uint64_t size) {
+Result<PoolBlock> Pool::allocate(uint64_t size) {
   size = alignUp(std::max<uint64_t>(size, 1), options_.alignment);
   Lock lock(mutex_);
   auto found = takeFreeSpan(size);
@@ -38,7 +38,7 @@ Result<Block> Pool::allocate(uint64_t size) {
   if (const uint64_t rest = std::exchange(span->second.size, size) - size; rest != 0) {
     markFree(spans_.emplace(span->first + size, Span{rest, span->second.slab}).first);
   }
-  return Block(*this, span->first);
+  return PoolBlock(*this, span->first);
 }
 
 void Pool::deallocate(uint64_t address) {

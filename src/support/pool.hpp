@@ -25,13 +25,13 @@ class SlabSource {
 class Pool;
 
 // Memory of unspecified contents, which goes back to its pool on destruction.
-class Block {
+class PoolBlock {
  public:
-  Block() = default;
-  Block(Pool& pool, uint64_t address) : pool_(&pool), address_(address) {}
-  Block(Block&& other) noexcept { *this = std::move(other); }
-  Block& operator=(Block&& other) noexcept;
-  ~Block();
+  PoolBlock() = default;
+  PoolBlock(Pool& pool, uint64_t address) : pool_(&pool), address_(address) {}
+  PoolBlock(PoolBlock&& other) noexcept { *this = std::move(other); }
+  PoolBlock& operator=(PoolBlock&& other) noexcept;
+  ~PoolBlock();
 
   uint64_t address() const { return address_; }
 
@@ -56,14 +56,14 @@ class Pool {
       : source_(std::move(source)), options_(std::move(options)) {}
   ~Pool() { trimTo(0); }
 
-  Result<Block> allocate(uint64_t size);
+  Result<PoolBlock> allocate(uint64_t size);
 
   // Gives back the idle slabs that are over the limit. Other calls do not wait for it, unless
   // memory runs out.
   void trim() { trimTo(options_.idleBytes); }
 
  private:
-  friend class Block;
+  friend class PoolBlock;
 
   struct Span {
     uint64_t size = 0;

@@ -209,10 +209,10 @@ TEST(Pool, BlocksAreAlignedDisjointAndWithinOneSlab) {
   {
     Pool pool(std::make_unique<CountedSlabs>(slabs, 1 << 30), kOptions);
     std::mt19937 random(1);
-    std::vector<Block> blocks(64);
+    std::vector<PoolBlock> blocks(64);
     Ranges live;
     for (int step = 0; step < 5000; ++step) {
-      Block& block = blocks[random() % blocks.size()];
+      PoolBlock& block = blocks[random() % blocks.size()];
       live.erase(block.address());
       block = {};
       const uint64_t size = 1 + random() % (step % 16 == 0 ? 3000 : 200);

@@ -21,12 +21,12 @@ T* at(uint64_t address) {
   return reinterpret_cast<T*>(address);
 }
 
-void merge(const cuda::Segment& segment, uint8_t* changedFlags, uint32_t granule) {
-  counters().mergedBytes += segment.size;
-  for (uint64_t block = 0; block < segment.size; block += cuda::kMergeAlignment) {
+void merge(const cuda::MergeJob& job, uint8_t* changedFlags, uint32_t granule) {
+  counters().mergedBytes += job.size;
+  for (uint64_t block = 0; block < job.size; block += cuda::kMergeAlignment) {
     std::array<uint8_t, cuda::kMergeAlignment> fresh;
-    std::memcpy(fresh.data(), at<uint8_t>(segment.source + block), fresh.size());
-    uint8_t* twin = at<uint8_t>(segment.twin + block);
+    std::memcpy(fresh.data(), at<uint8_t>(job.source + block), fresh.size());
+    uint8_t* twin = at<uint8_t>(job.twin + block);
     if (std::memcmp(fresh.data(), twin, fresh.size()) == 0) continue;
     if (changedFlags != nullptr) {
       changedFlags[block / cuda::kBytesPerChangedFlag] = 1;
@@ -34,7 +34,7 @@ void merge(const cuda::Segment& segment, uint8_t* changedFlags, uint32_t granule
     }
     for (size_t i = 0; i < fresh.size(); i += granule) {
       if (std::memcmp(&fresh[i], twin + i, granule) != 0)
-        std::memcpy(at<uint8_t>(segment.destination + block + i), &fresh[i], granule);
+        std::memcpy(at<uint8_t>(job.destination + block + i), &fresh[i], granule);
     }
     std::memcpy(twin, fresh.data(), fresh.size());
   }
@@ -96,9 +96,9 @@ void holdKernels(bool areHeld) {
 
 std::function<void()> bindKernel(std::string_view name, const cuda::KernelLaunch& launch) {
   if (name == "ingot_merge") {
-    const auto* first = static_cast<const cuda::Segment*>(launch.arguments[0]);
-    const auto* table = *static_cast<const cuda::Segment**>(launch.arguments[3]);
-    return [segments = std::vector(first, first + (table != nullptr ? 0 : launch.blocks[1])),
+    const auto* first = static_cast<const cuda::MergeJob*>(launch.arguments[0]);
+    const auto* table = *static_cast<const cuda::MergeJob**>(launch.arguments[3]);
+    return [jobs = std::vector(first, first + (table != nullptr ? 0 : launch.blocks[1])),
             table = std::span(table, table != nullptr ? launch.blocks[1] : 0),
             flags = *static_cast<uint8_t**>(launch.arguments[1]),
             granule = *static_cast<uint32_t*>(launch.arguments[2]),
@@ -107,8 +107,8 @@ std::function<void()> bindKernel(std::string_view name, const cuda::KernelLaunch
         claim->hasStarted = 1;
         if (claim->isCancelled != 0) return;
       }
-      for (const cuda::Segment& segment : segments) merge(segment, flags, granule);
-      for (const cuda::Segment& segment : table) merge(segment, flags, granule);
+      for (const cuda::MergeJob& job : jobs) merge(job, flags, granule);
+      for (const cuda::MergeJob& job : table) merge(job, flags, granule);
     };
   }
   const auto twin = kTwins.find(name);

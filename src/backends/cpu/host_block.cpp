@@ -152,7 +152,7 @@ Result<HostBlock> HostBlock::allocate(size_t size) {
 }
 
 void HostBlock::Unmap::operator()(std::byte* data) {
-  if (const Block returned = std::move(part); returned.address() != 0) {
+  if (const PoolBlock returned = std::move(part); returned.address() != 0) {
     madvise(data, size, MADV_DONTNEED);
     return;
   }

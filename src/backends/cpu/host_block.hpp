@@ -25,12 +25,12 @@ class HostBlock {
  private:
   struct Unmap {
     size_t size;
-    Block part;  // If the pages are part of a slab, rather than a mapping of their own.
+    PoolBlock part;  // If the pages are part of a slab, rather than a mapping of their own.
     void operator()(std::byte* data);
   };
 
   size_t size_ = 0;
-  Block pooled_;
+  PoolBlock pooled_;
   std::unique_ptr<std::byte, Unmap> mapping_;
 };
 

@@ -4,7 +4,7 @@
 #include <set>
 #include <unordered_map>
 
-#include "backends/cuda/encoder.hpp"
+#include "backends/cuda/enqueuer.hpp"
 #include "backends/cuda/inline_ring.hpp"
 
 namespace ingot::cuda {
@@ -31,9 +31,10 @@ class ForeignStreams final : public hal::ForeignStreams {
     INGOT_LET(inlineData, data.empty() ? CUdeviceptr{}
                           : isCaptured ? placeForGraph(data)
                                        : placeForStream(data, stream));
-    Encoder encoder(*services_.context, stream, {inlineData}, {});
+    Enqueuer enqueuer(*services_.context, stream, {inlineData}, {});
     for (const hal::Command& command : list.commands) {
-      if (!std::holds_alternative<hal::Timestamp>(command)) INGOT_TRY(std::visit(encoder, command));
+      if (!std::holds_alternative<hal::Timestamp>(command))
+        INGOT_TRY(std::visit(enqueuer, command));
     }
     return {};
   }
@@ -87,7 +88,7 @@ class ForeignStreams final : public hal::ForeignStreams {
   Mutex mutex_;
   std::unordered_map<unsigned long long, InlineRing> rings_;
   StreamHandle uploads_;
-  std::map<std::string, Block, std::less<>> capturedData_;
+  std::map<std::string, PoolBlock, std::less<>> capturedData_;
   std::set<std::shared_ptr<const void>> capturedPrograms_;
 };
 

@@ -31,7 +31,7 @@ class InlineRing {
 
  private:
   Pool& pool_;
-  Block block_;  // It is allocated at the first use.
+  PoolBlock block_;  // It is allocated at the first use.
   std::map<std::string, uint64_t, std::less<>> offsets_;
   uint64_t used_ = 0;
 };

@@ -13,7 +13,7 @@
 namespace ingot::cuda {
 
 struct Replay {
-  Block inlineData;  // Where the graph's kernels read it.
+  PoolBlock inlineData;  // Where the graph's kernels read it.
   Graph graph;
 };
 

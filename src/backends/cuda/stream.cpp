@@ -8,7 +8,7 @@
 #include <tuple>
 #include <vector>
 
-#include "backends/cuda/encoder.hpp"
+#include "backends/cuda/enqueuer.hpp"
 #include "backends/cuda/inline_ring.hpp"
 #include "backends/cuda/launches.hpp"
 #include "backends/cuda/program.hpp"
@@ -265,11 +265,11 @@ class Submission final : public hal::Submission {
       next_ = commands.size();
       return check(replay_->graph.enqueue(handle()), kRunning);
     }
-    Encoder encoder(*services_.context, handle(), {inlineData_, gridReport_.device}, timestamps_);
+    Enqueuer enqueuer(*services_.context, handle(), {inlineData_, gridReport_.device}, timestamps_);
     while (next_ != commands.size()) {
       const hal::Command& command = commands[next_++];
       if (hasFaulted_ && isWork(command)) continue;
-      INGOT_TRY(std::visit(encoder, command));
+      INGOT_TRY(std::visit(enqueuer, command));
       const bool needsHost = faultOf(command) != 0 || (aliasedBuffers_ > 1 && isWork(command));
       if (needsHost && std::ranges::any_of(commands.subspan(next_), isWork)) break;
     }
@@ -325,7 +325,7 @@ class Submission final : public hal::Submission {
   uint32_t granule_ = 1;
   std::shared_ptr<const Replay> replay_;
   CUdeviceptr inlineData_ = 0;  // It is 0 if the replay has the data, or there is none.
-  Block inlineBlock_;
+  PoolBlock inlineBlock_;
   size_t next_ = 0;  // The first command that is not enqueued yet.
   bool hasFaulted_ = false;
   Mailbox gridReport_;

@@ -312,7 +312,8 @@ Status ListBuilder::copy(const std::shared_ptr<Buffer>& source, uint64_t sourceO
   return {};
 }
 
-Status ListBuilder::copy(const Block& source, const Block& destination, Extent bytes) {
+Status ListBuilder::copy(const StridedBytes& source, const StridedBytes& destination,
+                         Extent bytes) {
   INGOT_TRY(source.checkFits(bytes));
   INGOT_TRY(destination.checkFits(bytes));
   INGOT_TRY(use(source.buffer, false));

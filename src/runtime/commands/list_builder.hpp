@@ -17,7 +17,7 @@
 #include "runtime/commands/spare_commands.hpp"
 #include "runtime/commands/work_trace.hpp"
 #include "runtime/grid.hpp"
-#include "runtime/memory/block.hpp"
+#include "runtime/memory/strided_bytes.hpp"
 #include "runtime/programs/binding_table.hpp"
 #include "runtime/programs/pipeline.hpp"
 #include "support/recycled_arena.hpp"
@@ -96,7 +96,7 @@ class ListBuilder {
               const std::shared_ptr<Buffer>& destination, uint64_t destinationOffset,
               uint64_t size);
   // `bytes` is a row's length, and the numbers of rows and images. The two do not overlap.
-  Status copy(const Block& source, const Block& destination, Extent bytes);
+  Status copy(const StridedBytes& source, const StridedBytes& destination, Extent bytes);
   Status fill(const std::shared_ptr<Buffer>& buffer, uint64_t offset, uint64_t size, uint8_t value);
 
   // Has the entry set to the time at which the commands so far have ended.

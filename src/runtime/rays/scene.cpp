@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/memory/block.hpp"
+#include "runtime/memory/strided_bytes.hpp"
 #include "runtime/rays/bvh.hpp"
 #include "runtime/rays/transforms.hpp"
 #include "support/math.hpp"
@@ -31,7 +31,8 @@ class Array {
     const uint64_t stride = elements.stride != 0 ? elements.stride : size;
     if (stride < size)
       return invalid("the {} stride is {}, but each has {} bytes", what, stride, size);
-    if (const Status fits = Block{buffer, offset, {stride}}.checkFits({size, count, 1}); !fits)
+    if (const Status fits = StridedBytes{buffer, offset, {stride}}.checkFits({size, count, 1});
+        !fits)
       return invalid("the {} buffer is too short for {}: {}", what, count, fits.error().message);
     INGOT_LET(contents, buffer->contents());
     return Array(contents + offset, stride);

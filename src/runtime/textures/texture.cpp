@@ -32,7 +32,7 @@ bool isWithin(IndexRange range, uint64_t count) {
 
 Result<Texture::Ref> Texture::create(const TextureShape& shape, Swizzle swizzle,
                                      const std::shared_ptr<Buffer>& storage) {
-  std::vector<Block> levels;
+  std::vector<StridedBytes> levels;
   uint64_t offset = 0;
   for (uint64_t level = 0; level < shape.levelCount; ++level) {
     const Extent size = shape.sizeAt(level);
@@ -44,7 +44,7 @@ Result<Texture::Ref> Texture::create(const TextureShape& shape, Swizzle swizzle,
 }
 
 Result<Texture::Ref> Texture::onBuffer(const TextureShape& shape, Swizzle swizzle,
-                                       const Block& rows) {
+                                       const StridedBytes& rows) {
   if ((shape.type != Type::Plane && shape.type != Type::Buffer) || shape.levelCount != 1) {
     return invalid(
         "a texture on a buffer is a texture2d or a texture_buffer with one level, not {} with {}",
@@ -89,13 +89,13 @@ Result<Texture::Ref> Texture::view(Type type, const PixelFormat& format, IndexRa
   }
   INGOT_TRY(shape.check());
   const std::span chosen = std::span(levels_).subspan(levels.first, levels.count);
-  std::vector<Block> blocks(chosen.begin(), chosen.end());
-  for (Block& block : blocks) block.offset += slices.first * block.strides.image;
+  std::vector<StridedBytes> viewed(chosen.begin(), chosen.end());
+  for (StridedBytes& level : viewed) level.offset += slices.first * level.strides.image;
   for (char& source : swizzle) {
     const auto* component = std::ranges::find(kNoSwizzle, source);
     if (component != kNoSwizzle.end()) source = swizzle_[component - kNoSwizzle.begin()];
   }
-  return publish(shape, swizzle, std::move(blocks));
+  return publish(shape, swizzle, std::move(viewed));
 }
 
 Result<Texture::Ref> Texture::asVolume() const {
@@ -111,7 +111,7 @@ Extent Texture::imagesAt(uint64_t level) const {
   return {width, height, depth * shape_.slices()};
 }
 
-Result<Block> Texture::locate(const TexturePlace& place, const Extent& size) const {
+Result<StridedBytes> Texture::locate(const TexturePlace& place, const Extent& size) const {
   INGOT_TRY(checkRanges({place.level, 1}, {place.slice, 1}));
   const Extent whole = shape_.sizeAt(place.level);
   const auto [x, y, z] = place.origin;
@@ -121,11 +121,11 @@ Result<Block> Texture::locate(const TexturePlace& place, const Extent& size) con
                    runtime::describe(size), x, y, z, place.level, shape_.describe(),
                    runtime::describe(whole));
   }
-  Block block = levels_[place.level];
+  StridedBytes bytes = levels_[place.level];
   if (volume(size) != 0)
-    block.offset += (place.slice + z) * block.strides.image + y * block.strides.row +
+    bytes.offset += (place.slice + z) * bytes.strides.image + y * bytes.strides.row +
                     x * shape_.format->bytes();
-  return block;
+  return bytes;
 }
 
 abi::TextureDescriptor Texture::describe() const {
@@ -149,7 +149,7 @@ abi::TextureDescriptor Texture::describe() const {
 }
 
 Result<Texture::Ref> Texture::publish(const TextureShape& shape, Swizzle swizzle,
-                                      std::vector<Block> levels) {
+                                      std::vector<StridedBytes> levels) {
   Device& device = levels.front().buffer->device();
   INGOT_LET(memory, Buffer::allocate(device, sizeof(abi::TextureDescriptor)));
   INGOT_LET(contents, memory->contents());

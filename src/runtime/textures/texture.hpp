@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "runtime/memory/block.hpp"
+#include "runtime/memory/strided_bytes.hpp"
 #include "runtime/textures/texture_shape.hpp"
 
 namespace ingot::runtime {
@@ -33,7 +33,7 @@ class Texture {
   static Result<Ref> create(const TextureShape& shape, Swizzle swizzle,
                             const std::shared_ptr<Buffer>& storage);
   // On the rows that a program keeps in a buffer of its own.
-  static Result<Ref> onBuffer(const TextureShape& shape, Swizzle swizzle, const Block& rows);
+  static Result<Ref> onBuffer(const TextureShape& shape, Swizzle swizzle, const StridedBytes& rows);
 
   Result<Ref> view(abi::TextureType type, const PixelFormat& format, IndexRange levels,
                    IndexRange slices, Swizzle swizzle) const;
@@ -50,7 +50,7 @@ class Texture {
   // A level's width, height and number of images.
   Extent imagesAt(uint64_t level) const;
 
-  Result<Block> locate(const TexturePlace& place, const Extent& size) const;
+  Result<StridedBytes> locate(const TexturePlace& place, const Extent& size) const;
   Extent bytesOf(const Extent& size) const {
     return {size[0] * shape_.format->bytes(), size[1], size[2]};
   }
@@ -62,12 +62,13 @@ class Texture {
 
  private:
   Texture() = default;
-  static Result<Ref> publish(const TextureShape& shape, Swizzle swizzle, std::vector<Block> levels);
+  static Result<Ref> publish(const TextureShape& shape, Swizzle swizzle,
+                             std::vector<StridedBytes> levels);
   abi::TextureDescriptor describe() const;
 
   TextureShape shape_;
   Swizzle swizzle_{};
-  std::vector<Block> levels_;
+  std::vector<StridedBytes> levels_;
   std::shared_ptr<Buffer> descriptor_;
   std::shared_ptr<void> descriptorResidency_;
 };

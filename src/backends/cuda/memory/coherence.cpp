@@ -34,7 +34,7 @@ void joinParts(std::vector<SharedPart>& parts) {
 
 class Coherence::Buffer final : public hal::Memory, public SharedBuffer {
  public:
-  Buffer(Coherence& owner, Block device, uint64_t size)
+  Buffer(Coherence& owner, PoolBlock device, uint64_t size)
       : SharedBuffer{.device = std::move(device), .size = size}, owner_(owner) {}
   ~Buffer() override { owner_.retire(*this); }
 
@@ -98,7 +98,7 @@ Transfers Coherence::startTransfers(uint32_t granule) {
   return {{stream_.get(), merger_, *devicePool_, *hostPool_, *hostSlabs_, patcher_}, granule};
 }
 
-Result<Block> Coherence::allocateZeros(uint64_t size) {
+Result<PoolBlock> Coherence::allocateZeros(uint64_t size) {
   INGOT_LET(block, devicePool_->allocate(size));
   INGOT_TRY(check(driver().cuMemsetD8Async(block.address(), 0, size, stream_.get()),
                   "clear a new buffer"));
@@ -146,7 +146,7 @@ void Coherence::addMirror(SharedBuffer& buffer, std::unique_ptr<Mirror> mirror) 
 Status Coherence::addTwin(SharedBuffer& buffer) {
   if (buffer.twin != 0) return {};
   const uint64_t size = mergeSize(buffer.size);
-  Result<Block> block = devicePool_->allocate(size);
+  Result<PoolBlock> block = devicePool_->allocate(size);
   CUdeviceptr twin = block ? block->address() : 0;
   const bool isOnHost = !block;
   if (isOnHost) {
@@ -294,20 +294,20 @@ Result<std::shared_ptr<const ChainedWriteBack>> Coherence::chainWriteBack(const 
   const Lock lock(mutex_);
   const bool isAlone = runningGranules_.size() == 1 && writeBacksOnStream_ == 0 && seen == version_;
   if (!isAlone || run.list->writesAnyMemory) return nullptr;
-  std::vector<Segment> segments;
+  std::vector<MergeJob> jobs;
   uint64_t bytes = 0;
   for (const SharedPart& part : Buffer::mirroredIn(*run.list, Uses::Written)) {
-    segments.push_back(part.copies().toMirror());
+    jobs.push_back(part.copies().toMirror());
     bytes += part.range.size();
-    if (segments.back().destination == 0 || bytes > kMostChainedBytes) return nullptr;
+    if (jobs.back().destination == 0 || bytes > kMostChainedBytes) return nullptr;
   }
-  if (segments.empty()) return nullptr;
+  if (jobs.empty()) return nullptr;
   Result<Mailbox> claim = allocateMailbox(sizeof(MergeClaim));
   if (!claim || claim->device == 0) return nullptr;
 
   const auto chained = std::make_shared<ChainedWriteBack>(ChainedWriteBack{std::move(*claim)});
   INGOT_TRY(events.take(chained->end));
-  INGOT_TRY(merger_.enqueue(segments, stream, run.granule, 0, chained->claim.device));
+  INGOT_TRY(merger_.enqueue(jobs, stream, run.granule, 0, chained->claim.device));
   INGOT_TRY(check(driver().cuEventRecord(chained->end.get(), stream), kWritingBack));
   return chained_ = chained;
 }
@@ -321,10 +321,10 @@ Status Coherence::cancelChained() {
 
 Status Coherence::planWholeWriteBack() {
   WholeWriteBack plan;
-  std::vector<Segment> table;
+  std::vector<MergeJob> table;
   for (SharedBuffer* buffer : mirrored_) {
     if (buffer->twin == 0) continue;
-    const Segment whole = SharedPart(*buffer).copies().toMirror();
+    const MergeJob whole = SharedPart(*buffer).copies().toMirror();
     if (whole.destination == 0 || !Merger::addToTable(whole, table))
       plan.others.emplace_back(*buffer);
   }

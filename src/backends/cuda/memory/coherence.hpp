@@ -75,12 +75,12 @@ class Coherence {
 
   // How to write back every buffer that has a twin. Many small ones take one launch.
   struct WholeWriteBack {
-    Block table;
+    PoolBlock table;
     size_t tableLength = 0;
     std::vector<SharedPart> others;
   };
 
-  Result<Block> allocateZeros(uint64_t size);
+  Result<PoolBlock> allocateZeros(uint64_t size);
   Result<std::unique_ptr<Buffer>> makeBuffer(uint64_t size);
   Result<void*> contentsOf(SharedBuffer& buffer);
   void retire(SharedBuffer& buffer);

@@ -10,7 +10,7 @@ namespace ingot::cuda {
 // A few bytes, at first zero, that the host and a kernel both reach with no transfer. `device` is 0
 // if no memory can be pinned.
 struct Mailbox {
-  Block block;
+  PoolBlock block;
   std::byte* host = nullptr;
   CUdeviceptr device = 0;
 };

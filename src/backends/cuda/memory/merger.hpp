@@ -13,7 +13,7 @@ namespace ingot::cuda {
 
 // Each granule of `source` that differs from `twin` is written to both `twin` and `destination`.
 // No other byte of `destination` is written. All four values are multiples of kMergeAlignment.
-struct Segment {
+struct MergeJob {
   CUdeviceptr source = 0;
   CUdeviceptr twin = 0;
   CUdeviceptr destination = 0;
@@ -36,13 +36,13 @@ class Merger {
   static Result<Merger> load(const Context& context);
 
   // A granule is 1, 2 or 4 bytes. Unless `changedFlags` is 0, nothing is merged. It then has
-  // a byte for each kBytesPerChangedFlag of a segment, and those of the parts that differ are set
+  // a byte for each kBytesPerChangedFlag of a job, and those of the parts that differ are set
   // to 1. `claim` is 0 or the address of a MergeClaim.
-  Status enqueue(std::span<const Segment> segments, CUstream stream, uint32_t granule = 1,
+  Status enqueue(std::span<const MergeJob> jobs, CUstream stream, uint32_t granule = 1,
                  CUdeviceptr changedFlags = 0, CUdeviceptr claim = 0) const;
 
-  // Adds a segment to a table for enqueueTable, unless it is so long that it deserves a launch.
-  static bool addToTable(Segment segment, std::vector<Segment>& table);
+  // Adds a job to a table for enqueueTable, unless it is so long that it deserves a launch.
+  static bool addToTable(MergeJob job, std::vector<MergeJob>& table);
   // The same as enqueue, for a table in device memory.
   Status enqueueTable(CUdeviceptr table, size_t length, CUstream stream, uint32_t granule) const;
 

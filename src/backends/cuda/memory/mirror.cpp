@@ -34,7 +34,7 @@ bool isPinnedByCuda(const std::byte* byte) {
 
 }  // namespace
 
-Mirror::Mirror(Block own, SlabWatch& slab, uint64_t size, CUdeviceptr deviceAddress)
+Mirror::Mirror(PoolBlock own, SlabWatch& slab, uint64_t size, CUdeviceptr deviceAddress)
     : own_(std::move(own)),
       slab_(&slab),
       bytes_(reinterpret_cast<std::byte*>(own_.address()), size),

@@ -31,7 +31,7 @@ namespace ingot::cuda {
 class Mirror {
  public:
   // In memory of Ingot's own, which already holds the buffer's bytes.
-  Mirror(Block own, SlabWatch& slab, uint64_t size, CUdeviceptr deviceAddress);
+  Mirror(PoolBlock own, SlabWatch& slab, uint64_t size, CUdeviceptr deviceAddress);
 
   // In the program's memory, all of which counts as changed. It is never pinned: the program could
   // discard the pages under the pin, and CUDA would write to them behind the tracker's back.
@@ -77,7 +77,7 @@ class Mirror {
  private:
   void forgetTouchesIfDue(std::span<std::byte> part, const RangeSet& touched);
 
-  Block own_;
+  PoolBlock own_;
   SlabWatch* slab_ = nullptr;
   std::span<std::byte> bytes_;
   CUdeviceptr deviceAddress_ = 0;

@@ -9,13 +9,13 @@ namespace ingot::cuda {
 
 // The copies of one allocation. Coherence's mutex guards all but the first three members.
 struct SharedBuffer {
-  Block device;
+  PoolBlock device;
   uint64_t size = 0;
   std::atomic<void*> host = nullptr;
 
   // Each of these is set once.
   std::unique_ptr<Mirror> mirror;
-  Block twinBlock;
+  PoolBlock twinBlock;
   CUdeviceptr twin = 0;
   bool isTwinOnHost = false;
 

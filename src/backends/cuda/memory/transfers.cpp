@@ -22,7 +22,7 @@ constexpr std::string_view kWritingBack = "write back a shared buffer";
 
 Status Transfers::upload(const Copies& copies, uint64_t start, uint64_t end) {
   if (const CUdeviceptr mirror = copies.mirror.deviceAddress(); mirror != 0) {
-    segments_.push_back(
+    jobs_.push_back(
         {mirror + start, copies.twin + start, copies.device + start, mergeSize(end - start)});
     return {};
   }
@@ -33,8 +33,7 @@ Status Transfers::upload(const Copies& copies, uint64_t start, uint64_t end) {
     windowBytes_ += size;
     if (length <= kMostBytesToGather) {
       const std::span bytes = copies.mirror.bytes().subspan(start, length);
-      gatheredSegments_.push_back(
-          {gathered_.size(), copies.twin + start, copies.device + start, size});
+      gatheredJobs_.push_back({gathered_.size(), copies.twin + start, copies.device + start, size});
       gathered_.insert(gathered_.end(), bytes.begin(), bytes.end());
       gathered_.resize(mergeSize(gathered_.size()));
       continue;
@@ -48,7 +47,7 @@ Status Transfers::upload(const Copies& copies, uint64_t start, uint64_t end) {
     INGOT_TRY(check(driver().cuMemcpyHtoDAsync(window.address(), &copies.mirror.bytes()[start],
                                                length, means_.stream),
                     kUploading));
-    segments_.push_back({window.address(), copies.twin + start, copies.device + start, size});
+    jobs_.push_back({window.address(), copies.twin + start, copies.device + start, size});
     windows_.push_back(std::move(window));
   }
   return {};
@@ -60,9 +59,9 @@ Status Transfers::uploadGathered() {
   INGOT_TRY(check(driver().cuMemcpyHtoDAsync(window.address(), gathered_.data(), gathered_.size(),
                                              means_.stream),
                   kUploading));
-  for (Segment segment : gatheredSegments_) {
-    segment.source += window.address();
-    segments_.push_back(segment);
+  for (MergeJob job : gatheredJobs_) {
+    job.source += window.address();
+    jobs_.push_back(job);
   }
   windows_.push_back(std::move(window));
   return {};
@@ -70,10 +69,10 @@ Status Transfers::uploadGathered() {
 
 Status Transfers::flush() {
   const Status status = uploadGathered().and_then(
-      [&] { return means_.merger.enqueue(segments_, means_.stream, granule_); });
+      [&] { return means_.merger.enqueue(jobs_, means_.stream, granule_); });
   gathered_.clear();
-  gatheredSegments_.clear();
-  segments_.clear();
+  gatheredJobs_.clear();
+  jobs_.clear();
   windows_.clear();
   windowBytes_ = 0;
   return status;
@@ -82,8 +81,8 @@ Status Transfers::flush() {
 Status Transfers::writeBack(std::span<const Copies> buffers) {
   std::vector<const Copies*> unpinned;
   for (const Copies& copies : buffers) {
-    if (const Segment whole = copies.toMirror(); whole.destination != 0) {
-      segments_.push_back(whole);
+    if (const MergeJob whole = copies.toMirror(); whole.destination != 0) {
+      jobs_.push_back(whole);
     } else if (copies.mirror.isWritable()) {
       unpinned.push_back(&copies);
     }
@@ -111,7 +110,7 @@ Result<std::vector<Transfers::Run>> Transfers::findChangedRuns(
   CUdeviceptr place = deviceFlags.address();
   INGOT_TRY(check(driver().cuMemsetD8Async(place, 0, count, means_.stream), kWritingBack));
   for (const Copies* copies : buffers) {
-    const Segment whole = copies->toMirror();
+    const MergeJob whole = copies->toMirror();
     INGOT_TRY(means_.merger.enqueue({&whole, 1}, means_.stream, 1, place));
     place += flagsOf(copies);
   }
@@ -139,7 +138,7 @@ Status Transfers::patch(std::span<const Run> runs, uint64_t bytes) {
   INGOT_LET(gathered, means_.devicePool.allocate(2 * bytes));
   INGOT_LET(landing, means_.hostPool.allocate(2 * bytes));
   std::byte* const landed = means_.hostSlabs.pinnedViewOf(landing.address()).host;
-  std::array<std::vector<Segment>, 3> steps;
+  std::array<std::vector<MergeJob>, 3> steps;
   std::vector<Patch> patches;
   uint64_t offset = 0;
   for (const Run& run : runs) {

@@ -19,7 +19,7 @@ struct Copies {
   hal::ByteRange range;
 
   // Its destination is 0 if the mirror is not pinned.
-  Segment toMirror() const {
+  MergeJob toMirror() const {
     const CUdeviceptr pinned = mirror.deviceAddress();
     return {device + range.start, twin + range.start, pinned != 0 ? pinned + range.start : 0,
             mergeSize(range.size())};
@@ -47,7 +47,7 @@ class Transfers {
   // For mirrors that are not pinned, this returns only once the host has the changes.
   Status writeBack(std::span<const Copies> buffers);
 
-  bool hasPending() const { return !segments_.empty() || !gathered_.empty(); }
+  bool hasPending() const { return !jobs_.empty() || !gathered_.empty(); }
   Status flush();
 
  private:
@@ -67,12 +67,12 @@ class Transfers {
 
   Means means_;
   uint32_t granule_;
-  std::vector<Segment> segments_;
-  std::vector<Block> windows_;  // The segments read these.
+  std::vector<MergeJob> jobs_;
+  std::vector<PoolBlock> windows_;  // The jobs read these.
   uint64_t windowBytes_ = 0;
-  // Short runs of the program's memory go up together. These segments' sources are offsets.
+  // Short runs of the program's memory go up together. These jobs' sources are offsets.
   std::vector<std::byte> gathered_;
-  std::vector<Segment> gatheredSegments_;
+  std::vector<MergeJob> gatheredJobs_;
 };
 
 }  // namespace ingot::cuda

@@ -78,7 +78,7 @@ class Vectorizer {
   }
 
  private:
-  struct Block {
+  struct MaskedBlock {
     BasicBlock* start;
     AllocaInst* arrivals;
     Value* mask = nullptr;
@@ -129,7 +129,7 @@ class Vectorizer {
 
   void enter(unsigned index) {
     const Schedule::Step& step = schedule_.steps()[index];
-    Block& block = blocks_[index];
+    MaskedBlock& block = blocks_[index];
     builder_.SetInsertPoint(block.start);
     block.mask = take(block.arrivals, builder_.getInt32(0));
     for (PHINode& phi : step.block->phis()) {
@@ -276,7 +276,7 @@ class Vectorizer {
   DenseMap<const Instruction*, Copy> copies_;  // By the anchor of their stores.
   DenseSet<const Value*> absorbed_;            // Checks and parts of copies, which others emit.
   LaneBuilder builder_;
-  std::vector<Block> blocks_;  // In the schedule's order.
+  std::vector<MaskedBlock> blocks_;  // In the schedule's order.
   DenseMap<const PHINode*, AllocaInst*> phis_;
   SmallVector<AllocaInst*> variables_;
 };

@@ -1,4 +1,4 @@
-#include "backends/cuda/encoder.hpp"
+#include "backends/cuda/enqueuer.hpp"
 
 #include "backends/cuda/program.hpp"
 #include "trace/annotations.hpp"
@@ -28,7 +28,7 @@ class LabelRanges {
 
 }  // namespace
 
-Status Encoder::operator()(const hal::Dispatch& dispatch) {
+Status Enqueuer::operator()(const hal::Dispatch& dispatch) {
   const LabelRanges ranges(dispatch.labels);
   return forEachLaunch(context_, dispatch, addresses_, [&](Launch& launch) -> Status {
     static constexpr EarlyStartAttribute kEarlyStart;
@@ -43,7 +43,7 @@ Status Encoder::operator()(const hal::Dispatch& dispatch) {
   });
 }
 
-Status Encoder::operator()(const hal::Copy& copy) {
+Status Enqueuer::operator()(const hal::Copy& copy) {
   followsKernel_ = false;
   // The driver's 2D copy may refuse strides that it did not choose.
   for (uint64_t row = 0; row < copy.rows; ++row) {
@@ -55,13 +55,13 @@ Status Encoder::operator()(const hal::Copy& copy) {
   return {};
 }
 
-Status Encoder::operator()(const hal::Fill& fill) {
+Status Enqueuer::operator()(const hal::Fill& fill) {
   followsKernel_ = false;
   return check(driver().cuMemsetD8Async(fill.destination, fill.value, fill.size, stream_),
                "fill a buffer");
 }
 
-Status Encoder::operator()(const hal::Timestamp& timestamp) {
+Status Enqueuer::operator()(const hal::Timestamp& timestamp) {
   followsKernel_ = false;
   return check(driver().cuEventRecord(timestamps_[timestamp.index].get(), stream_),
                "take a timestamp");

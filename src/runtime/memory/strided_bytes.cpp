@@ -1,4 +1,4 @@
-#include "runtime/memory/block.hpp"
+#include "runtime/memory/strided_bytes.hpp"
 
 namespace ingot::runtime {
 namespace {
@@ -22,7 +22,7 @@ Result<uint64_t> Strides::span(const Extent& bytes) const {
   return spanOf(images, image, imageSize);
 }
 
-Status Block::checkFits(const Extent& bytes) const {
+Status StridedBytes::checkFits(const Extent& bytes) const {
   INGOT_LET(length, strides.span(bytes));
   return buffer->checkRange(offset, length);
 }

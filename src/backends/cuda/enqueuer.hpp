@@ -8,11 +8,11 @@
 
 namespace ingot::cuda {
 
-// Enqueues one list's commands.
-class Encoder {
+// Puts the commands of one list on a CUDA stream.
+class Enqueuer {
  public:
-  Encoder(const Context& context, CUstream stream, const ListAddresses& addresses,
-          std::span<const EventPool::Event> timestamps)
+  Enqueuer(const Context& context, CUstream stream, const ListAddresses& addresses,
+           std::span<const EventPool::Event> timestamps)
       : context_(context), stream_(stream), addresses_(addresses), timestamps_(timestamps) {}
 
   Status operator()(const hal::Dispatch& dispatch);

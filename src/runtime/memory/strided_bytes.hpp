@@ -15,7 +15,7 @@ struct Strides {
   Result<uint64_t> span(const Extent& bytes) const;
 };
 
-struct Block {
+struct StridedBytes {
   std::shared_ptr<Buffer> buffer;
   uint64_t offset = 0;
   Strides strides;
