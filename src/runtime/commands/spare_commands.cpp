@@ -36,7 +36,8 @@ void adoptSpareStorage(hal::Commands& commands) {
 void offerSpareStorage(hal::Commands commands) {
   // Storage that a much longer list left is let go.
   const bool fitsItsUse = commands.size() > kLongList && commands.size() >= commands.capacity() / 4;
-  if (!fitsItsUse || commands.capacity() * sizeof(hal::Command) > kMaxSpareBytes) return;
+  // Capacity that no list has reached takes no memory.
+  if (!fitsItsUse || commands.size() * sizeof(hal::Command) > kMaxSpareBytes) return;
   const std::scoped_lock lock(spare().mutex);
   commands.swap(spare().storage);
 }
