@@ -158,11 +158,7 @@ Status checkCombination(const Flags& flags) {
     return fail(kInvalid, "-dynamiclib needs -o");
   if (!flags.link.installName.empty() && !flags.link.isDynamic)
     return fail(kInvalid, "-install_name needs -dynamiclib");
-  for (const std::string& input : flags.inputs) {
-    if (std::error_code ignored; input != "-" && fs::equivalent(input, flags.output, ignored))
-      return fail(kInvalid, "the output would replace the input {}", input);
-  }
-  return {};
+  return checkInputsSurvive(flags.inputs, {flags.output, flags.rule.file});
 }
 
 }  // namespace

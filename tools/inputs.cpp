@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <set>
 
 #include "files/disk.hpp"
@@ -35,6 +36,18 @@ Status writeOutput(const std::string& path, std::string_view bytes) {
     return {};
   }
   return fail(ErrorKind::InvalidArgument, "cannot write the output: {}", std::strerror(errno));
+}
+
+Status checkInputsSurvive(const std::vector<std::string>& inputs,
+                          const std::vector<std::string>& outputs) {
+  for (const std::string& input : inputs) {
+    for (const std::string& output : outputs) {
+      if (std::error_code ignored;
+          input != "-" && output != "-" && std::filesystem::equivalent(input, output, ignored))
+        return invalid("the output would replace the input {}", input);
+    }
+  }
+  return {};
 }
 
 Result<std::shared_ptr<compiler::Library>> parseSource(Caching caching, const Input& source,

@@ -22,6 +22,10 @@ struct Input {
 // The path - is standard output.
 Status writeOutput(const std::string& path, std::string_view bytes);
 
+// Refuses a command line in which an output is the same file as an input.
+Status checkInputsSurvive(const std::vector<std::string>& inputs,
+                          const std::vector<std::string>& outputs);
+
 // Prints the warnings. Templates are not instantiated yet.
 // A whole library is compiled too seldom, and has too many functions, to be worth caching.
 enum class Caching { Off, On };

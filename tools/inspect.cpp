@@ -210,6 +210,11 @@ class Printer {
   std::string text_;
 };
 
+Status checkUsage(const Flags& flags) {
+  if (flags.inputs.size() != 1) return invalid("inspect takes one file");
+  return checkInputsSurvive(flags.inputs, {flags.output});
+}
+
 Status inspectFile(const Flags& flags, bool asJson) {
   INGOT_LET(input, Input::read(flags.inputs.front()));
   INGOT_LET(json, describeFile(input, flags.source));
@@ -229,9 +234,8 @@ int inspect(std::vector<std::string> arguments) {
   }
   const auto flags = parseFlags(arguments);
   if (flags && flags->showsHelp) return exitStatusOf(writeOutput("-", kUsage));
-  if (flags && flags->inputs.size() == 1) return exitStatusOf(inspectFile(*flags, asJson));
-  report("{}", flags ? "inspect takes one file" : flags.error().message);
-  return kUsageError;
+  if (exitStatusOf(flags.and_then(checkUsage)) != EXIT_SUCCESS) return kUsageError;
+  return exitStatusOf(inspectFile(*flags, asJson));
 }
 
 }  // namespace ingot::tools

@@ -74,6 +74,7 @@ void printTotals(const trace::Totals& totals) {
 }  // namespace
 
 int reportTrace(const std::string& path, const std::string& jsonPath) {
+  if (exitStatusOf(checkInputsSurvive({path}, {jsonPath})) != EXIT_SUCCESS) return kUsageError;
   const auto summary = trace::summarize(path);
   if (!summary) {
     report("{}", summary.error().message);

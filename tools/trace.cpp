@@ -1,10 +1,10 @@
-#include <unistd.h>
-
 #include <csignal>
 #include <cstdlib>
+#include <filesystem>
 
 #include "child.hpp"
 #include "commands.hpp"
+#include "inputs.hpp"
 #include "places.hpp"
 #include "support/clock.hpp"
 #include "support/report.hpp"
@@ -22,7 +22,10 @@ Result<int> record(const std::string& path, const std::vector<std::string>& comm
   // These make a write fail, and not end the process. Unlike SIG_IGN, the command does not inherit
   // it.
   for (const int signal : {SIGPIPE, SIGXFSZ}) std::signal(signal, [](int) {});
+  INGOT_TRY(checkInputsSurvive({command.front()}, {path}));
   INGOT_LET(library, findLibrary("libingot-trace.so"));
+  std::error_code ignored;
+  const bool isNewFile = !std::filesystem::exists(std::filesystem::symlink_status(path, ignored));
   INGOT_LET(writer, trace::PerfettoWriter::create(path));
   trace::Timeline timeline(*writer);
   INGOT_LET(collector, trace::Collector::create(timeline));
@@ -34,9 +37,15 @@ Result<int> record(const std::string& path, const std::vector<std::string>& comm
                             [] {
                               if (trace::Collector* active = activeCollector) active->wake();
                             });
-  if (!child) report("{}", child.error().message);
+  if (!child) {
+    activeCollector = nullptr;
+    if (isNewFile) std::filesystem::remove(path, ignored);
+    report("{}", child.error().message);
+    return Child::statusOf(child.error());
+  }
+  std::ignore = writer->flush();
   // With the disk full the rings are still drained, or the command would stall.
-  while (child && !child->isDone()) {
+  while (!child->isDone()) {
     collector->wait(kDrainInterval);
     collector->drain();
     std::ignore = writer->flush();
@@ -50,8 +59,7 @@ Result<int> record(const std::string& path, const std::vector<std::string>& comm
   }
   const Status written = writer->flush();
   if (!written) report("{}", written.error().message);
-  const int status = child ? child->status() : Child::statusOf(child.error());
-  return status == EXIT_SUCCESS && !written ? EXIT_FAILURE : status;
+  return child->status() == EXIT_SUCCESS && !written ? EXIT_FAILURE : child->status();
 }
 
 }  // namespace

@@ -138,8 +138,19 @@ def test_a_full_disk_leaves_a_whole_trace_and_says_so(record, path):
     assert full.returncode == 1 and b"No space left" in full.stderr
 
 
-def test_commands_that_cannot_run(record, tmp_path):
-    assert "cannot run no-such-command" in record("no-such-command", status=127).stderr
+def test_a_command_that_cannot_start_leaves_the_file_as_it_was(record, path, tmp_path):
+    assert "cannot run no-such" in record("no-such", status=127, decode=False).stderr
+    assert not path.exists()
+    earlier = b"an earlier trace" * 10_000
+    path.write_bytes(earlier)
+    record("no-such", status=127, decode=False)
+    record(tmp_path, status=126, decode=False)
+    assert path.read_bytes() == earlier
+    record("true")
+    assert b"earlier" not in path.read_bytes()
+
+
+def test_a_trace_that_cannot_be_written_runs_nothing(tmp_path):
     marker = tmp_path / "ran"
     command = ["ingot", "trace", "-o", tmp_path / "absent/t", "--", "touch", marker]
     assert subprocess.run(command, capture_output=True).returncode == 1

@@ -93,6 +93,8 @@ bool writeReports(const CheckOptions& options, const Verdict& verdict) {
 }
 
 Result<int> check(const CheckOptions& options) {
+  INGOT_TRY(checkInputsSurvive({options.command.front(), options.suppressions},
+                               {options.json, options.sarif, options.junit, options.coverage}));
   INGOT_LET(suppressions, options.suppressions.empty() ? std::vector<Suppression>()
                                                        : readSuppressions(options.suppressions));
   for (const std::string& kind : options.disabled) suppressions.push_back({kind});
@@ -100,12 +102,14 @@ Result<int> check(const CheckOptions& options) {
   INGOT_LET(log, scratch.addFile("check"));
   INGOT_LET(settings, settingsFor(options, log));
   const auto child = Child::run(options.command, settings);
-  if (!child) report("{}", child.error().message);
+  if (!child) {
+    report("{}", child.error().message);
+    return Child::statusOf(child.error());
+  }
 
-  Verdict verdict{options.command.front(), child ? child->status() : Child::statusOf(child.error()),
-                  CheckLog::read(log)};
+  Verdict verdict{options.command.front(), child->status(), CheckLog::read(log)};
   std::vector<Finding>& findings = verdict.log.findings;
-  const int signal = child ? child->signal() : 0;
+  const int signal = child->signal();
   noteDeath(verdict.command, signal, findings);
   std::ranges::for_each(findings, describeHostCalls);
   verdict.suppressed = suppress(findings, suppressions);

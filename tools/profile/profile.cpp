@@ -15,6 +15,7 @@ constexpr uint32_t kContextInText = 1;
 constexpr uint32_t kContextInPage = 12;
 
 Result<int> profile(const ProfileOptions& options) {
+  INGOT_TRY(checkInputsSurvive({options.command.front()}, {options.json, options.html}));
   INGOT_LET(scratch, ScratchFolder::create());
   INGOT_LET(log, scratch.addFile("profile"));
   const auto child = Child::run(options.command,
@@ -28,14 +29,19 @@ Result<int> profile(const ProfileOptions& options) {
     return annotate(kernels, context, scratch.path());
   };
   if (kernels.empty()) report("no kernel ran, so there is nothing to profile");
+  // An output that cannot be written does not cost the others.
+  bool isWritten = true;
+  const auto write = [&](const std::string& path, const std::string& text) {
+    isWritten &= exitStatusOf(writeOutput(path, text)) == EXIT_SUCCESS;
+  };
   if (options.json != "-" && options.html != "-")
-    INGOT_TRY(writeOutput("-", formatText(annotated(kContextInText), options.annotatedKernels)));
-  if (!options.json.empty()) INGOT_TRY(writeOutput(options.json, formatJson(annotated(0))));
+    write("-", formatText(annotated(kContextInText), options.annotatedKernels));
+  if (!options.json.empty()) write(options.json, formatJson(annotated(0)));
   if (!options.html.empty()) {
     const std::string command = fmt::to_string(fmt::join(options.command, " "));
-    INGOT_TRY(writeOutput(options.html, formatHtml(annotated(kContextInPage), command)));
+    write(options.html, formatHtml(annotated(kContextInPage), command));
   }
-  return child->status();
+  return isWritten ? child->status() : kUsageError;
 }
 
 }  // namespace

@@ -109,6 +109,7 @@ class Job {
     for (const std::string& text : options_.saved) {
       INGOT_LET(request, Assignment::parse(text));
       INGOT_TRY(findValues(arguments, request.name));
+      INGOT_TRY(checkInputsSurvive({options_.file}, {request.value}));
       saved_.push_back(request);
     }
     for (const std::string& text : options_.expected) {
@@ -216,6 +217,8 @@ class Job {
 }  // namespace
 
 int runKernel(RunOptions options, std::vector<std::string> commandLine) {
+  if (exitStatusOf(checkInputsSurvive({options.file}, {options.json})) != EXIT_SUCCESS)
+    return kUsageError;
   if (namesNoKernel(options)) return listKernels(options, options.json);
   if ((options.checks || options.findsNan) && !isUnderCheck()) {
     commandLine.front() = std::filesystem::read_symlink("/proc/self/exe");

@@ -102,7 +102,7 @@ void addExtras(Builder<TrackEvent>& event, const Extras& extras) {
 }  // namespace
 
 Result<std::unique_ptr<PerfettoWriter>> PerfettoWriter::create(const std::string& path) {
-  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
   if (file < 0)
     return fail(ErrorKind::InvalidArgument, "cannot write {}: {}", path, std::strerror(errno));
   std::unique_ptr<PerfettoWriter> writer(new PerfettoWriter(path, file));
@@ -295,6 +295,9 @@ void PerfettoWriter::sample(uint64_t track, uint64_t time, const Field& number) 
 
 Status PerfettoWriter::flush() {
   const size_t size = std::exchange(used_, 0);
+  // A pipe or a device has nothing to drop, and says so with EINVAL.
+  if (status_ && written_ == 0 && ftruncate(file_, 0) != 0 && errno != EINVAL)
+    status_ = fail(ErrorKind::Internal, "cannot write {}: {}", path_, std::strerror(errno));
   for (size_t done = 0; status_ && done < size;) {
     const ssize_t count = write(file_, &buffer_[done], size - done);
     if (count >= 0) {

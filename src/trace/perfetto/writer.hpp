@@ -22,8 +22,8 @@ struct Slice {
 
 // Streams a Perfetto trace to a file. Times are in hostNanoseconds().
 //
-// After each flush the file is a whole trace. If a write fails it stays the last such trace, and
-// later packets are discarded.
+// Until the first flush the file keeps what it held, and after each it is a whole trace. If a write
+// fails it stays the last such trace, and later packets are discarded.
 class PerfettoWriter {
  public:
   static Result<std::unique_ptr<PerfettoWriter>> create(const std::string& path);
