@@ -74,7 +74,7 @@ class Job {
       return {};
     }
     if (flags_.stage != Stage::Preprocess) {
-      INGOT_LET(object, compileSource(source, flags_.source, flags_.maxThreadsPerGroup));
+      INGOT_LET(object, compileSource(source, flags_));
       if (flags_.stage == Stage::Link) {
         linkInputs_.push_back({source.name, std::move(object)});
         return {};

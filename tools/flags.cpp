@@ -138,15 +138,58 @@ void setUndefined(Flags& flags, Value treatment) {
 
 using enum Form;
 
-const std::initializer_list<Flag> kFlags = {
-    {"-o", JoinedOrSeparate, "FILE", "Write it; - is standard output",
-     [](Flags& flags, Value file) { flags.output = file; }},
-    {"--output=", Joined, "", nullptr, [](Flags& flags, Value file) { flags.output = file; }},
-    {"--output", Separate, "", nullptr, [](Flags& flags, Value file) { flags.output = file; }},
+// These choose which files a build makes, so only `ingot compile` has a use for them.
+const std::initializer_list<Flag> kBuildFlags = {
     {"-c", Alone, "", "Write an .air object file for each source",
      [](Flags& flags, Value) { stopAfter(flags, Stage::Object); }},
     {"-fsyntax-only", Alone, "", "Only check, as with neither -c nor -o",
      [](Flags& flags, Value) { stopAfter(flags, Stage::Check); }},
+
+    {"-E", Alone, "", "Only preprocess",
+     [](Flags& flags, Value) { stopAfter(flags, Stage::Preprocess); }},
+    {"-P", Alone, "", "With -E, no line markers",
+     [](Flags& flags, Value) { flags.preprocess.lineMarkers = false; }},
+    {"-C", Alone, "", "With -E, keep comments; also -CC",
+     [](Flags& flags, Value) { flags.preprocess.comments = true; }},
+    {"-CC", Alone, "", nullptr, [](Flags& flags, Value) { flags.preprocess.comments = true; }},
+    {"-H", Alone, "", "List the includes on standard error",
+     [](Flags& flags, Value) { flags.showsIncludes = true; }},
+    {"-M", Alone, "", "Only write a rule for Make; also -MM",
+     [](Flags& flags, Value) { stopAfter(flags, Stage::Dependencies); }},
+    {"-MM", Alone, "", nullptr, [](Flags& flags, Value) { stopAfter(flags, Stage::Dependencies); }},
+    {"-MD", Alone, "", "Write the rule too, beside the output; also -MMD",
+     [](Flags& flags, Value) { flags.rule.besideOutput = true; }},
+    {"-MMD", Alone, "", nullptr, [](Flags& flags, Value) { flags.rule.besideOutput = true; }},
+    {"-MF", JoinedOrSeparate, "FILE", "Where the rule goes",
+     [](Flags& flags, Value file) { flags.rule.file = file; }},
+    {"-MT", JoinedOrSeparate, "TARGET", "The rule's target; -MQ also quotes it",
+     [](Flags& flags, Value target) { flags.rule.targets.push_back(target); }},
+    {"-MQ", JoinedOrSeparate, "", nullptr,
+     [](Flags& flags, Value target) { flags.rule.targets.push_back(quoteForMake(target)); }},
+    {"-MP", Alone, "", "Add an empty rule for each header",
+     [](Flags& flags, Value) { flags.rule.phonyHeaders = true; }},
+
+    {"-dynamiclib", Alone, "", "Link a dynamic library",
+     [](Flags& flags, Value) { flags.link.isDynamic = true; }},
+    {"-install_name", Separate, "NAME", "Where its users find it; the default is the output",
+     [](Flags& flags, Value name) { flags.link.installName = name; }},
+    {"-l", JoinedOrSeparate, "NAME", "Link against the dynamic library libNAME.metallib",
+     [](Flags& flags, Value name) { flags.link.libraries.push_back(name); }},
+    {"-L", JoinedOrSeparate, "FOLDER", "Search it for -l",
+     [](Flags& flags, Value folder) { flags.link.libraryFolders.push_back(folder); }},
+    {"-undefined", Separate, "dynamic_lookup", "Leave unresolved symbols to preloaded libraries",
+     setUndefined},
+
+    {"-frecord-sources=flat", Alone, "", "Also write a .metallibsym file; also -MO",
+     [](Flags& flags, Value) { flags.link.writesSymbols = true; }},
+    {"-MO", Alone, "", nullptr, [](Flags& flags, Value) { flags.link.writesSymbols = true; }},
+};
+
+const std::initializer_list<Flag> kCommonFlags = {
+    {"-o", JoinedOrSeparate, "FILE", "Write it; - is standard output",
+     [](Flags& flags, Value file) { flags.output = file; }},
+    {"--output=", Joined, "", nullptr, [](Flags& flags, Value file) { flags.output = file; }},
+    {"--output", Separate, "", nullptr, [](Flags& flags, Value file) { flags.output = file; }},
     {"-x", JoinedOrSeparate, "metal", "The language; inputs are told apart by their contents",
      checkLanguage},
     {"-std=", Joined, "VERSION", "Such as metal3.1", setStandard},
@@ -187,45 +230,6 @@ const std::initializer_list<Flag> kFlags = {
     {"-w", Alone, "", "No warnings",
      [](Flags& flags, Value) { flags.source.warningFlags.emplace_back("-w"); }},
 
-    {"-E", Alone, "", "Only preprocess",
-     [](Flags& flags, Value) { stopAfter(flags, Stage::Preprocess); }},
-    {"-P", Alone, "", "With -E, no line markers",
-     [](Flags& flags, Value) { flags.preprocess.lineMarkers = false; }},
-    {"-C", Alone, "", "With -E, keep comments; also -CC",
-     [](Flags& flags, Value) { flags.preprocess.comments = true; }},
-    {"-CC", Alone, "", nullptr, [](Flags& flags, Value) { flags.preprocess.comments = true; }},
-    {"-H", Alone, "", "List the includes on standard error",
-     [](Flags& flags, Value) { flags.showsIncludes = true; }},
-    {"-M", Alone, "", "Only write a rule for Make; also -MM",
-     [](Flags& flags, Value) { stopAfter(flags, Stage::Dependencies); }},
-    {"-MM", Alone, "", nullptr, [](Flags& flags, Value) { stopAfter(flags, Stage::Dependencies); }},
-    {"-MD", Alone, "", "Write the rule too, beside the output; also -MMD",
-     [](Flags& flags, Value) { flags.rule.besideOutput = true; }},
-    {"-MMD", Alone, "", nullptr, [](Flags& flags, Value) { flags.rule.besideOutput = true; }},
-    {"-MF", JoinedOrSeparate, "FILE", "Where the rule goes",
-     [](Flags& flags, Value file) { flags.rule.file = file; }},
-    {"-MT", JoinedOrSeparate, "TARGET", "The rule's target; -MQ also quotes it",
-     [](Flags& flags, Value target) { flags.rule.targets.push_back(target); }},
-    {"-MQ", JoinedOrSeparate, "", nullptr,
-     [](Flags& flags, Value target) { flags.rule.targets.push_back(quoteForMake(target)); }},
-    {"-MP", Alone, "", "Add an empty rule for each header",
-     [](Flags& flags, Value) { flags.rule.phonyHeaders = true; }},
-
-    {"-dynamiclib", Alone, "", "Link a dynamic library",
-     [](Flags& flags, Value) { flags.link.isDynamic = true; }},
-    {"-install_name", Separate, "NAME", "Where its users find it; the default is the output",
-     [](Flags& flags, Value name) { flags.link.installName = name; }},
-    {"-l", JoinedOrSeparate, "NAME", "Link against the dynamic library libNAME.metallib",
-     [](Flags& flags, Value name) { flags.link.libraries.push_back(name); }},
-    {"-L", JoinedOrSeparate, "FOLDER", "Search it for -l",
-     [](Flags& flags, Value folder) { flags.link.libraryFolders.push_back(folder); }},
-    {"-undefined", Separate, "dynamic_lookup", "Leave unresolved symbols to preloaded libraries",
-     setUndefined},
-
-    {"-frecord-sources=flat", Alone, "", "Also write a .metallibsym file; also -MO",
-     [](Flags& flags, Value) { flags.link.writesSymbols = true; }},
-    {"-MO", Alone, "", nullptr, [](Flags& flags, Value) { flags.link.writesSymbols = true; }},
-
     {"-O", Joined, "LEVEL", "Ignored, like -fno-inline, -arch and those of modules", ignore},
     {"-fno-inline", Alone, "", nullptr, ignore},
     {"-frecord-sources", Joined, "", nullptr, ignore},
@@ -246,12 +250,17 @@ constexpr auto kCommandsOwn = std::to_array<std::string_view>(
     {"-h", "--help", "--target=", "-o", "--output", "--output=", "-c", "-E"});
 
 // A flag that takes a joined value comes after any whose name starts with its own.
-const Flag* findFlag(std::string_view argument) {
-  const auto* found = std::ranges::find_if(kFlags, [&](const Flag& flag) {
+const Flag* findFlag(std::string_view argument, std::span<const Flag> table) {
+  const auto found = std::ranges::find_if(table, [&](const Flag& flag) {
     return flag.form == Alone || flag.form == Separate ? argument == flag.name
                                                        : argument.starts_with(flag.name);
   });
-  return found != kFlags.end() ? found : nullptr;
+  return found != table.end() ? &*found : nullptr;
+}
+
+const Flag* findFlag(std::string_view argument) {
+  const Flag* flag = findFlag(argument, kBuildFlags);
+  return flag != nullptr ? flag : findFlag(argument, kCommonFlags);
 }
 
 }  // namespace
@@ -270,6 +279,7 @@ Result<Flags> parseFlags(std::span<const std::string> arguments) {
     if (onlyInputsFollow) continue;
     const Flag* flag = findFlag(argument);
     if (flag == nullptr) return fail(kInvalid, "unknown flag {}: see --help", argument);
+    if (findFlag(argument, kBuildFlags) != nullptr) flags.buildFlag = argument;
     std::string value = argument.substr(flag->name.size());
     if (flag->form == Separate || (flag->form == JoinedOrSeparate && value.empty())) {
       if (++i == arguments.size()) return fail(kInvalid, "{} needs a value", argument);
@@ -288,6 +298,21 @@ Result<Flags> parseFlags(std::span<const std::string> arguments) {
   for (std::string& folder : config.includePath)
     flags.source.includePaths.push_back(std::move(folder));
   return flags;
+}
+
+Status checkBuildsNothing(const Flags& flags) {
+  if (flags.buildFlag.empty()) return {};
+  return invalid("only `ingot compile` takes {}", flags.buildFlag);
+}
+
+Result<Flags> parseSourceFlags(std::vector<std::string> words) {
+  words.insert(words.begin(), "-");
+  INGOT_LET(flags, parseFlags(words));
+  INGOT_TRY(checkBuildsNothing(flags));
+  if (flags.inputs.size() > 1) return invalid("'{}' is not a flag", flags.inputs[1]);
+  if (flags.showsHelp || !flags.output.empty())
+    return invalid("only `ingot compile` takes {}", flags.showsHelp ? "--help" : "-o");
+  return std::move(flags);
 }
 
 std::vector<std::string> takeCompilerFlags(std::vector<std::string>& arguments) {
@@ -311,10 +336,13 @@ std::vector<std::string> takeCompilerFlags(std::vector<std::string>& arguments) 
 
 std::string describeFlags() {
   std::string text;
-  for (const Flag& flag : kFlags) {
-    if (flag.help == nullptr) continue;
-    const auto usage = fmt::format("{}{}{}", flag.name, flag.form == Joined ? "" : " ", flag.value);
-    text += fmt::format("  {:<39}{}\n", usage, flag.help);
+  for (const std::span<const Flag> table : {kCommonFlags, kBuildFlags}) {
+    for (const Flag& flag : table) {
+      if (flag.help == nullptr) continue;
+      const auto usage =
+          fmt::format("{}{}{}", flag.name, flag.form == Joined ? "" : " ", flag.value);
+      text += fmt::format("  {:<39}{}\n", usage, flag.help);
+    }
   }
   return text;
 }

@@ -43,9 +43,16 @@ struct Flags {
   bool showsIncludes = false;
   RuleFlags rule;
   LinkFlags link;
+  std::string buildFlag;  // The last that chooses a stage, a rule for Make or how to link.
 };
 
 Result<Flags> parseFlags(std::span<const std::string> arguments);
+
+// Refuses the flags that only `ingot compile` could obey.
+Status checkBuildsNothing(const Flags& flags);
+
+// For a caller that has a source and writes no file: the words may only say how to compile it.
+Result<Flags> parseSourceFlags(std::vector<std::string> words);
 
 // A line for each flag.
 std::string describeFlags();

@@ -21,6 +21,32 @@ void printDiagnostics(std::string_view text) {
   if (!text.empty()) fmt::print(stderr, "{}{}", text, text.ends_with('\n') ? "" : "\n");
 }
 
+// The kernels that state no limit on their threadgroups' size get one.
+class LimitedLibrary final : public compiler::Library {
+ public:
+  LimitedLibrary(std::shared_ptr<Library> library, uint32_t maxThreads)
+      : library_(std::move(library)), maxThreads_(maxThreads) {}
+
+  std::span<const std::string> functionNames() const override { return library_->functionNames(); }
+  const std::string& warnings() const override { return library_->warnings(); }
+
+  Result<std::shared_ptr<const abi::FunctionCode>> function(std::string_view name) override {
+    INGOT_LET(code, library_->function(name));
+    if (code->info.kind != abi::FunctionKind::Kernel || code->info.maxThreadsPerGroup) return code;
+    auto limited = std::make_shared<abi::FunctionCode>(*code);
+    limited->info.maxThreadsPerGroup = maxThreads_;
+    return limited;
+  }
+
+  Result<std::shared_ptr<const abi::NeutralCode>> definitions() override {
+    return library_->definitions();
+  }
+
+ private:
+  std::shared_ptr<Library> library_;
+  uint32_t maxThreads_;
+};
+
 }  // namespace
 
 Result<Input> Input::read(const std::string& path) {
@@ -50,8 +76,15 @@ Status checkInputsSurvive(const std::vector<std::string>& inputs,
   return {};
 }
 
+std::shared_ptr<compiler::Library> withKernelFlags(std::shared_ptr<compiler::Library> library,
+                                                   const Flags& flags) {
+  if (!flags.maxThreadsPerGroup) return library;
+  return std::make_shared<LimitedLibrary>(std::move(library), *flags.maxThreadsPerGroup);
+}
+
 Result<std::shared_ptr<compiler::Library>> parseSource(Caching caching, const Input& source,
-                                                       abi::SourceOptions options) {
+                                                       const Flags& flags) {
+  abi::SourceOptions options = flags.source;
   options.name = source.name;
   INGOT_LET(config, Config::read());
   INGOT_LET(library, [&] {
@@ -62,12 +95,11 @@ Result<std::shared_ptr<compiler::Library>> parseSource(Caching caching, const In
                : ingotCompiler()->compile(source.bytes, options);
   }());
   printDiagnostics(library->warnings());
-  return library;
+  return withKernelFlags(library, flags);
 }
 
-Result<files::LibraryFile> compileSource(const Input& source, const abi::SourceOptions& options,
-                                         std::optional<uint32_t> maxThreadsPerGroup) {
-  INGOT_LET(library, parseSource(Caching::Off, source, options));
+Result<files::LibraryFile> compileSource(const Input& source, const Flags& flags) {
+  INGOT_LET(library, parseSource(Caching::Off, source, flags));
   Progress progress("compiling " + source.name);
 
   // Templates are instantiated only when asked for, so a source that parses may still be wrong.
@@ -77,9 +109,7 @@ Result<files::LibraryFile> compileSource(const Input& source, const abi::SourceO
   for (const std::string& name : library->functionNames()) {
     progress.advance(object.functions.size(), library->functionNames().size());
     if (const auto function = library->function(name)) {
-      abi::FunctionCode code = **function;
-      if (!code.info.maxThreadsPerGroup) code.info.maxThreadsPerGroup = maxThreadsPerGroup;
-      INGOT_LET(packed, files::PackedFunction::of(code));
+      INGOT_LET(packed, files::PackedFunction::of(**function));
       object.functions.push_back(std::move(packed));
     } else if (seen.insert(function.error().message).second) {
       errors += function.error().message;

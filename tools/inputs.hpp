@@ -1,13 +1,12 @@
 // What `ingot compile`, `inspect` and `run` all do with their files.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "abi/source_options.hpp"
 #include "compiler/compiler.hpp"
 #include "files/library_file.hpp"
+#include "flags.hpp"
 
 namespace ingot::tools {
 
@@ -26,16 +25,19 @@ Status writeOutput(const std::string& path, std::string_view bytes);
 Status checkInputsSurvive(const std::vector<std::string>& inputs,
                           const std::vector<std::string>& outputs);
 
-// Prints the warnings. Templates are not instantiated yet.
+// Gives a source's kernels what the flags say of them besides `Flags::source`.
+std::shared_ptr<compiler::Library> withKernelFlags(std::shared_ptr<compiler::Library> library,
+                                                   const Flags& flags);
+
 // A whole library is compiled too seldom, and has too many functions, to be worth caching.
 enum class Caching { Off, On };
 
+// Prints the warnings. Templates are not instantiated yet.
 Result<std::shared_ptr<compiler::Library>> parseSource(Caching caching, const Input& source,
-                                                       abi::SourceOptions options);
+                                                       const Flags& flags);
 
 // Checks every function of a source, and prints its warnings. The result is an object file.
-Result<files::LibraryFile> compileSource(const Input& source, const abi::SourceOptions& options,
-                                         std::optional<uint32_t> maxThreadsPerGroup = {});
+Result<files::LibraryFile> compileSource(const Input& source, const Flags& flags);
 
 // The files in an archive of `metal-ar`, or else the input itself.
 Result<std::vector<Input>> membersOf(Input input);

@@ -131,9 +131,9 @@ Result<Json> describeArchive(const Input& input) {
   return json;
 }
 
-Result<Json> describeFile(const Input& input, const abi::SourceOptions& options) {
+Result<Json> describeFile(const Input& input, const Flags& flags) {
   if (!files::isCompiled(input.bytes)) {
-    INGOT_LET(object, compileSource(input, options));
+    INGOT_LET(object, compileSource(input, flags));
     INGOT_LET(json, describeLibrary(object, input.name));
     json["kind"] = "source";
     return std::move(json);
@@ -212,12 +212,13 @@ class Printer {
 
 Status checkUsage(const Flags& flags) {
   if (flags.inputs.size() != 1) return invalid("inspect takes one file");
+  INGOT_TRY(checkBuildsNothing(flags));
   return checkInputsSurvive(flags.inputs, {flags.output});
 }
 
 Status inspectFile(const Flags& flags, bool asJson) {
   INGOT_LET(input, Input::read(flags.inputs.front()));
-  INGOT_LET(json, describeFile(input, flags.source));
+  INGOT_LET(json, describeFile(input, flags));
   return writeOutput(flags.output.empty() ? "-" : flags.output,
                      asJson ? textOf(json) : Printer().print(input.name, json));
 }

@@ -3,6 +3,7 @@
 #include "calls/signature.hpp"
 #include "files/container.hpp"
 #include "flags.hpp"
+#include "inputs.hpp"
 #include "runtime/programs/compilation.hpp"
 #include "runtime/programs/library_files.hpp"
 
@@ -11,14 +12,14 @@ namespace {
 
 Result<std::shared_ptr<compiler::Library>> open(std::string_view contents, const std::string& name,
                                                 std::vector<std::string> words) {
-  words.emplace_back("-");
-  INGOT_LET(flags, tools::parseFlags(words));
+  INGOT_LET(flags, tools::parseSourceFlags(std::move(words)));
   if (files::isCompiled(contents)) {
     INGOT_LET(loaded, runtime::loadLibrary(std::string(contents), name));
     return loaded.functions;
   }
   flags.source.name = name;
-  return runtime::compile(contents, flags.source);
+  INGOT_LET(library, runtime::compile(contents, flags.source));
+  return tools::withKernelFlags(library, flags);
 }
 
 }  // namespace

@@ -70,3 +70,21 @@ def test_kernels_are_attributes_and_items(lib):
     assert (lib.saxpy.max_threads_per_threadgroup, lib.saxpy.thread_execution_width) == (1024, 32)
     with pytest.raises(AttributeError, match="has no kernel saxby: it has saxpy"):
         _ = lib.saxby
+
+
+def test_a_flag_limits_the_threads_of_a_source():
+    flags = ["-DVALUE=1", "-fmax-total-threads-per-threadgroup=64"]
+    assert ingot.compile_shader(SOURCE, flags=flags).k.max_threads_per_threadgroup == 64
+
+
+@pytest.mark.parametrize(
+    ("flags", "cause"),
+    [
+        (["-c"], "only `ingot compile` takes -c"),
+        (["-o", "k.metallib"], "only `ingot compile` takes -o"),
+        (["-D", "A", "B"], "'B' is not a flag"),
+    ],
+)
+def test_a_flag_that_would_do_nothing_is_refused(flags, cause):
+    with pytest.raises(ingot.ArgumentError, match=cause):
+        ingot.compile_shader(SOURCE, macros={"VALUE": 1}, flags=flags)

@@ -1,5 +1,6 @@
 """The flags of Apple's compiler, each by its effect."""
 
+import json
 import subprocess
 from pathlib import Path
 
@@ -73,3 +74,25 @@ def test_symbols_are_written_beside_the_library(flag):
 def test_a_damaged_archive_is_refused():
     Path("cut.metalar").write_text("!<arch>\nshort")
     assert "cut short" in ingot("compile", "cut.metalar", "-o", "k.metallib").stderr
+
+
+def test_the_limit_on_threads_holds_for_a_source_in_every_command():
+    source = "kernel void a() {} [[max_total_threads_per_threadgroup(96)]] kernel void b() {}"
+    Path("k.metal").write_text(source)
+    flag = "-fmax-total-threads-per-threadgroup=64"
+    functions = json.loads(ingot("inspect", "k.metal", flag, "--json").stdout)["functions"]
+    assert [function["maxTotalThreadsPerThreadgroup"] for function in functions] == [64, 96]
+    for command in [["run", "--grid", "96"], ["assembly"]]:
+        words = [*command, "k.metal", "a", "--group-size"]
+        assert ingot(*words, "96").returncode == 0
+        assert ingot(*words, "64", flag).returncode == 0
+        refused = ingot(*words, "96", flag)
+        assert refused.returncode != 0 and "64" in refused.stderr
+
+
+@pytest.mark.parametrize("flag", ["-MD", "-H", "-fsyntax-only", "-dynamiclib", "-lutil", "-MO"])
+def test_a_flag_of_builds_is_refused_where_it_would_do_nothing(flag):
+    Path("k.metal").write_text("kernel void k() {}")
+    for command in ["run k.metal k --grid 1", "assembly k.metal k", "inspect k.metal"]:
+        done = ingot(*command.split(), flag)
+        assert (done.returncode, done.stderr) == (2, f"ingot: only `ingot compile` takes {flag}\n")

@@ -22,10 +22,8 @@ constexpr size_t kKernelsToDescribe = 100;
 
 Result<std::shared_ptr<compiler::Library>> openLibrary(const KernelChoice& choice) {
   INGOT_LET(input, Input::read(choice.file));
-  std::vector<std::string> words = choice.compilerFlags;
-  words.emplace_back("-");
-  INGOT_LET(flags, parseFlags(words));
-  if (!files::isCompiled(input.bytes)) return parseSource(Caching::On, input, flags.source);
+  INGOT_LET(flags, parseSourceFlags(choice.compilerFlags));
+  if (!files::isCompiled(input.bytes)) return parseSource(Caching::On, input, flags);
   INGOT_LET(loaded, runtime::loadLibrary(std::move(input.bytes), input.name));
   return loaded.functions;
 }

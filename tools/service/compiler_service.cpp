@@ -41,7 +41,7 @@ Result<std::string> answer(int kind, std::string_view request) {
   words.emplace_back("-");
   INGOT_LET(flags, parseFlags(words));
   const Input source{flags.source.name, std::string(textIn(request.substr(0, sizes[0])))};
-  INGOT_LET(object, compileSource(source, flags.source, flags.maxThreadsPerGroup));
+  INGOT_LET(object, compileSource(source, flags));
   INGOT_LET(library, link({{source.name, std::move(object)}}, flags.link));
   // A reply's third word is the size of its header, and its fourth that of its warnings.
   const std::array<uint32_t, 4> header{0, 0, sizeof header, 0};
