@@ -113,8 +113,9 @@ Status Arguments::match(const nb::tuple& positional, const nb::dict& named) {
       *option = value;
       continue;
     }
-    const auto parameter = std::ranges::find_if(
-        parameters_, [&](const Parameter& each) { return each.binding->name == name; });
+    const auto parameter = std::ranges::find_if(parameters_, [&](const Parameter& each) {
+      return each.pythonName == name || each.binding->name == name;
+    });
     if (parameter == parameters_.end()) {
       if (calls::findConstant(kernel_, name))
         return invalid("{0} is a function constant: set it with .with_constants({0}=...)", name);

@@ -9,6 +9,7 @@ namespace ingot::python {
 struct Parameter {
   const abi::Binding* binding;
   std::optional<calls::Layout> layout;  // Of a buffer whose type holds only numbers.
+  std::string pythonName;  // What the signature shows, which a call takes beside the binding's own.
 };
 
 // In the order in which they go by position: the source's, but with the buffers sorted by index.

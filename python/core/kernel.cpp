@@ -96,6 +96,10 @@ Kernel::Kernel(Library& library, const std::string& name, const nb::dict& librar
   parameters_ = parametersOf(info());
 }
 
+void Kernel::setPythonNames(const std::vector<std::string>& names) {
+  for (size_t i = 0; i < parameters_.size(); ++i) parameters_[i].pythonName = names.at(i);
+}
+
 const Kernel::PipelineRef& Kernel::pipelineFor(DeviceId id, Bounds bounds, Checks checks) {
   const std::tuple key(id, bounds, checks);
   if (const auto found = pipelines_.find(key); found != pipelines_.end()) return found->second;

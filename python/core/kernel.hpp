@@ -21,6 +21,8 @@ class Kernel {
 
   const abi::FunctionInfo& info() const { return function_.code->info; }
   std::span<const Parameter> parameters() const { return parameters_; }
+  // There is a name for each parameter.
+  void setPythonNames(const std::vector<std::string>& names);
   const runtime::Pipeline& plainCpuPipeline();
 
   void call(nb::handle self, const nb::args& positional, const nb::kwargs& named);

@@ -59,6 +59,7 @@ void define(nb::module_& module) {
            [](nb::pointer_and_handle<Kernel> self, unsigned runs, const nb::tuple& positional,
               const nb::dict& named) { return self.p->time(self.h, runs, positional, named); })
       .def("_parameters", describeParameters)
+      .def("_set_python_names", &Kernel::setPythonNames)
       .def("_constant_types", describeConstants)
       .def("_limits", [](Kernel& kernel) {
         const runtime::Pipeline& pipeline = kernel.plainCpuPipeline();

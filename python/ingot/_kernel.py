@@ -13,17 +13,27 @@ if TYPE_CHECKING:
     from ._library import Library
 
 OPTIONS = ("threads", "groups", "group_size", "stream")
+# A call also takes `arg_casts`, as PyTorch's does, and ignores it.
+RESERVED = {*OPTIONS, "arg_casts", *keyword.kwlist}
 
 
-def signature_of(parameters: list[tuple[str, str, str, int]]) -> inspect.Signature:
-    Parameter = inspect.Parameter
-    entries = []
-    for position, (name, kind, _, _) in enumerate(parameters):
-        if not name.isidentifier():
-            name = f"argument_{position}"
-        elif keyword.iskeyword(name) or name in OPTIONS:
+def python_names(declared: list[str]) -> list[str]:
+    """Gives each argument a name of its own that a call can pass it by."""
+    names: list[str] = []
+    for position, own in enumerate(declared):
+        name = own if own.isidentifier() else f"argument_{position}"
+        while name in RESERVED or name in names or (name != own and name in declared):
             name += "_"
-        entries.append(Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, annotation=kind))
+        names.append(name)
+    return names
+
+
+def signature_of(names: list[str], kinds: list[str]) -> inspect.Signature:
+    Parameter = inspect.Parameter
+    entries = [
+        Parameter(name, Parameter.POSITIONAL_OR_KEYWORD, annotation=kind)
+        for name, kind in zip(names, kinds, strict=True)
+    ]
     entries += [Parameter(name, Parameter.KEYWORD_ONLY, default=None) for name in OPTIONS]
     return inspect.Signature(entries, return_annotation=None)
 
@@ -39,8 +49,11 @@ class Kernel(_core.Kernel):
         self._library = library
         self._constants = constants
         self.__name__ = name
-        self.__signature__ = signature_of(self._parameters())
-        self.__doc__ = self._describe()
+        parameters = self._parameters()
+        names = python_names([declared for declared, _, _, _ in parameters])
+        self._set_python_names(names)
+        self.__signature__ = signature_of(names, [kind for _, kind, _, _ in parameters])
+        self.__doc__ = self._describe(names)
 
     def with_constants(self, /, **constants: Any) -> "Kernel":
         """Returns the same kernel with these values for function constants. Keep it to reuse it."""
@@ -65,9 +78,9 @@ class Kernel(_core.Kernel):
     def __reduce__(self) -> tuple[Any, ...]:
         return Kernel, (self._library, self.__name__, self._constants)
 
-    def _describe(self) -> str:
+    def _describe(self, names: list[str]) -> str:
         lines = [f"The kernel {self.__name__} of {self._library._recipe.name}.", "", "Args:"]
-        for name, kind, attribute, index in self._parameters():
+        for name, (_, kind, attribute, index) in zip(names, self._parameters(), strict=True):
             lines.append(f"    {name}: {kind} [[{attribute}({index})]]")
         if constants := self._constant_types():
             lines += ["", "Function constants:"]

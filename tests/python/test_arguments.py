@@ -55,6 +55,27 @@ def test_positions_follow_the_indices_of_buffers(lib):
     assert "b: constant int [[buffer(2)]]" in lib.backwards.__doc__
 
 
+def test_a_call_takes_every_name_of_the_signature():
+    kernel = ingot.compile_shader("""
+        kernel void k(device int* in, constant int& threads, constant int& lambda,
+                      constant int& lambda_, constant int& arg_casts, constant int&) {
+          *in = 1000 * threads + 100 * lambda + 10 * lambda_ + arg_casts;
+        }""").k
+    out = np.zeros(1, np.int32)
+    named = {
+        "in_": out,
+        "threads_": 3,
+        "lambda__": 4,
+        "lambda_": 5,
+        "arg_casts_": 6,
+        "argument_5": 7,
+    }
+    assert list(inspect.signature(kernel).parameters)[:6] == list(named)
+    kernel(**named, threads=1)
+    assert out[0] == 3456
+    assert "threads_: constant int" in kernel.__doc__
+
+
 @pytest.mark.parametrize(
     ("arguments", "named", "message"),
     [
