@@ -57,20 +57,26 @@ Result<runtime::Texture::Ref> textureOver(const std::shared_ptr<runtime::Buffer>
 
 Result<abi::Sampler> parseSampler(std::string_view text) {
   // These are in the order of MTL::SamplerAddressMode.
-  constexpr auto kAddressModes = std::to_array<std::string_view>(
-      {"clamp_to_edge", "mirrored_clamp_to_edge", "repeat", "mirrored_repeat", "clamp_to_zero"});
+  constexpr auto kAddressModes =
+      std::to_array<std::string_view>({"clamp_to_edge", "mirrored_clamp_to_edge", "repeat",
+                                       "mirrored_repeat", "clamp_to_zero", "clamp_to_border"});
+  // These are in the order of MTL::SamplerBorderColor.
+  constexpr auto kBorders =
+      std::to_array<std::string_view>({"transparent_black", "opaque_black", "opaque_white"});
   abi::Sampler sampler;
   for (const auto piece : std::views::split(text, ',')) {
     const std::string_view word(piece.begin(), piece.end());
     if (const auto* mode = std::ranges::find(kAddressModes, word); mode != kAddressModes.end()) {
       sampler.sAddress = sampler.tAddress = sampler.rAddress = mode - kAddressModes.begin();
+    } else if (const auto* border = std::ranges::find(kBorders, word); border != kBorders.end()) {
+      sampler.border = border - kBorders.begin();
     } else if (word == "linear" || word == "nearest") {
       sampler.magFilter = sampler.minFilter = word == "linear";
     } else if (word == "pixel" || word == "normalized") {
       sampler.countsPixels = word == "pixel";
     } else {
-      return invalid("'{}' is none of nearest, linear, normalized, pixel, {}", word,
-                     fmt::join(kAddressModes, ", "));
+      return invalid("'{}' is none of nearest, linear, normalized, pixel, {}, {}", word,
+                     fmt::join(kAddressModes, ", "), fmt::join(kBorders, ", "));
     }
   }
   return sampler;

@@ -44,6 +44,8 @@ def test_sixteen_bits_are_kept_and_samplers_take_words():
         ("nearest", 1000),
         ("linear,repeat", 2000.5),
         ("linear,clamp_to_zero", 500),
+        ("linear,clamp_to_border", 500),
+        ("linear,clamp_to_border,opaque_white", (1000 + 65535) / 2),
     ]:
         done = run("look", "from=in.png", f"how={words}", "y=0", "--expect", f"y={texel / 65535}")
         assert done.returncode == 0, done.stderr
