@@ -97,6 +97,25 @@ def test_files_leave_out_padding_and_hold_bfloat_as_float():
     assert copied("bfloat", 3).tolist() == [1.5, 256, 260]
 
 
+def test_structs_of_mixed_types_are_loaded_as_they_are_saved():
+    Path("k.metal").write_text("""struct P { char c; float f; long n; };
+        kernel void k(device P* p, uint i [[thread_position_in_grid]]) {
+          p[i].c -= 1; p[i].f /= 2; p[i].n *= 3;
+        }""")
+    run("k", "p=1,3,5,-7,0.5,10000000001", "--save", "p=p.npy", file="k.metal")
+    run("k", "p=p.npy", "--save", "p=p.npy", file="k.metal")
+    assert np.load("p.npy").tolist() == [[-1, 0.75, 45], [-9, 0.125, 90000000009]]
+    for row, cause in [
+        ([1.5, 0, 0], "p.npy[0].c: 1.5 does not fit the type char"),
+        ([0, 1e39, 0], "too large for the type float"),
+        ([0, 0, 2.0**53], "p.npy[0].n: float64 rounds"),
+        ([0.0, 0], "takes 3 numbers"),
+        ([0, 0, 0], "give a float64 for each"),
+    ]:
+        np.save("p.npy", np.array(row))
+        assert cause in run("k", "p=p.npy", file="k.metal", status=2)
+
+
 def test_a_scalar_file_is_one_element():
     np.save("a.npy", np.float32(3))
     assert run("saxpy", "x=1,2", "y=zeros:2", "a=a.npy") == "y: 3 6\n"

@@ -42,14 +42,34 @@ Result<Values> readPicture(const std::string& path, const Layout& layout) {
   return files::naming(path, decodePng(bytes, layout));
 }
 
+// Structs whose members differ in type come as --save writes them: a float64 for each number.
+Result<Values> convertToStructs(const Values& file, const std::string& path, const Layout& layout) {
+  constexpr Number kGreatestExactInteger = 0x1p53 - 1;
+  if (file.layout.commonType() != &calls::scalarType(abi::DataType::None)) {
+    return invalid(
+        "its members differ in type: give a float64 for each, or the bytes as NAME:uchar={}", path);
+  }
+  INGOT_LET(values, Values::create(layout, file.shape));
+  for (uint64_t i = 0; i < values.count(); ++i) {
+    const ScalarType& type = *values.fieldOf(i).type;
+    if (!type.holds(file.at(i))) {
+      return invalid("{}{}: {}", path, values.pathOf(i),
+                     type.refuse(file.format(i)).value().message);
+    }
+    if (type.isInteger() && std::abs(file.at(i)) > kGreatestExactInteger) {
+      return invalid("{}{}: float64 rounds integers of this size: give the bytes, with NAME:uchar=",
+                     path, values.pathOf(i));
+    }
+    values.set(i, file.at(i));
+  }
+  return std::move(values);
+}
+
 Result<Values> convert(Values file, const std::string& path, const Layout& layout) {
   const ScalarType* held = file.layout.commonType();
   const ScalarType* wanted = layout.commonType();
   if (wanted == held && layout.size == held->size) return file;
-  if (wanted == nullptr) {
-    return invalid("its members differ in type: give the bytes, as NAME:uchar={}, or each member",
-                   path);
-  }
+  if (wanted == nullptr) return convertToStructs(file, path, layout);
   if (wanted->numpyCode.empty()) wanted = &calls::scalarType(abi::DataType::Float);
   if (wanted != held) {
     return invalid("{} holds {}, not {}: save it with .astype('{}')", path, held->numpyName,
