@@ -121,8 +121,16 @@ Result<files::LibraryFile> compileSource(const Input& source, const Flags& flags
   return object;
 }
 
+bool isBundle(std::string_view bytes) { return bytes.starts_with(ARMAG); }
+
+Status checkIsNoBundle(std::string_view bytes, const std::string& name) {
+  if (!isBundle(bytes)) return {};
+  return invalid("{} is a bundle of object files: link it into a library with `ingot compile`",
+                 name);
+}
+
 Result<std::vector<Input>> membersOf(Input input) {
-  if (!input.bytes.starts_with(ARMAG)) return std::vector{std::move(input)};
+  if (!isBundle(input.bytes)) return std::vector{std::move(input)};
   std::vector<Input> members;
   std::string_view rest = std::string_view(input.bytes).substr(SARMAG);
   while (!rest.empty()) {
@@ -137,6 +145,8 @@ Result<std::vector<Input>> membersOf(Input input) {
           {fmt::format("member {} of {}", members.size() + 1, input.name), std::string(bytes)});
     rest.remove_prefix(std::min(size + size % 2, rest.size()));
   }
+  if (members.empty() && input.bytes.size() > SARMAG)
+    return invalid("{} holds none of Ingot's object files", input.name);
   return members;
 }
 

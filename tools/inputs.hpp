@@ -39,6 +39,12 @@ Result<std::shared_ptr<compiler::Library>> parseSource(Caching caching, const In
 // Checks every function of a source, and prints its warnings. The result is an object file.
 Result<files::LibraryFile> compileSource(const Input& source, const Flags& flags);
 
+// Whether the bytes are an archive of `metal-ar`, which the manual calls a bundle.
+bool isBundle(std::string_view bytes);
+
+// Refuses a bundle, for a caller that runs kernels.
+Status checkIsNoBundle(std::string_view bytes, const std::string& name);
+
 // The files in an archive of `metal-ar`, or else the input itself.
 Result<std::vector<Input>> membersOf(Input input);
 

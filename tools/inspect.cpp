@@ -14,8 +14,8 @@ using abi::DataType;
 
 constexpr const char* kUsage = R"(Usage: ingot inspect [--json [FILE]] [FLAGS] FILE
 
-Shows the functions of a source, object file, library or archive: their arguments, types and
-constants. A source takes the flags of `ingot compile`, such as -I and -D.
+Shows the functions of a source, object file, bundle, library or archive: their arguments, types
+and constants. A source takes the flags of `ingot compile`, such as -I and -D.
 
 Example: ingot inspect default.metallib --json
 )";
@@ -145,6 +145,21 @@ Result<Json> describeFile(const Input& input, const Flags& flags) {
   return describeLibrary(library, input.name);
 }
 
+// Lists together what all the members have.
+Result<Json> describeBundle(const Input& input, const Flags& flags) {
+  INGOT_LET(members, membersOf(input));
+  Json json{{"kind", "bundle"}};
+  constexpr std::array kLists{"dependencies", "exports", "functions"};
+  for (const char* list : kLists) json[list] = Json::array();
+  for (const Input& member : members) {
+    INGOT_LET(described, describeFile(member, flags));
+    for (const char* list : kLists) {
+      for (Json& item : described[list]) json[list].push_back(std::move(item));
+    }
+  }
+  return json;
+}
+
 // Prints the same facts for people.
 class Printer {
  public:
@@ -218,7 +233,7 @@ Status checkUsage(const Flags& flags) {
 
 Status inspectFile(const Flags& flags, bool asJson) {
   INGOT_LET(input, Input::read(flags.inputs.front()));
-  INGOT_LET(json, describeFile(input, flags));
+  INGOT_LET(json, (isBundle(input.bytes) ? describeBundle : describeFile)(input, flags));
   return writeOutput(flags.output.empty() ? "-" : flags.output,
                      asJson ? textOf(json) : Printer().print(input.name, json));
 }

@@ -13,6 +13,7 @@ namespace {
 Result<std::shared_ptr<compiler::Library>> open(std::string_view contents, const std::string& name,
                                                 std::vector<std::string> words) {
   INGOT_LET(flags, tools::parseSourceFlags(std::move(words)));
+  INGOT_TRY(tools::checkIsNoBundle(contents, name));
   if (files::isCompiled(contents)) {
     INGOT_LET(loaded, runtime::loadLibrary(std::string(contents), name));
     return loaded.functions;

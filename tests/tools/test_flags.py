@@ -71,6 +71,22 @@ def test_symbols_are_written_beside_the_library(flag):
     assert "kernel k" in ingot("inspect", "k.metallibsym").stdout
 
 
+def test_a_bundle_is_inspected_and_is_not_taken_for_a_source():
+    for name in "ab":
+        Path(f"{name}.metal").write_text(f"kernel void {name}(device int* v) {{ *v = 1; }}")
+    ingot("compile", "-c", "a.metal", "b.metal", check=True)
+    subprocess.run(["ar", "rc", "both.metalar", "a.air", "b.air"], check=True)
+    described = json.loads(ingot("inspect", "both.metalar", "--json").stdout)
+    assert described["kind"] == "bundle"
+    assert [function["name"] for function in described["functions"]] == ["a", "b"]
+    assert "kernel b" in ingot("inspect", "both.metalar").stdout
+    assert "link it into a library" in ingot("run", "both.metalar", "a", "v=0").stderr
+
+    subprocess.run(["ar", "rc", "text.a", "a.metal"], check=True)
+    assert "none of Ingot's object files" in ingot("compile", "text.a", "-o", "k.metallib").stderr
+    assert not Path("k.metallib").exists()
+
+
 def test_a_damaged_archive_is_refused():
     Path("cut.metalar").write_text("!<arch>\nshort")
     assert "cut short" in ingot("compile", "cut.metalar", "-o", "k.metallib").stderr

@@ -23,6 +23,7 @@ constexpr size_t kKernelsToDescribe = 100;
 Result<std::shared_ptr<compiler::Library>> openLibrary(const KernelChoice& choice) {
   INGOT_LET(input, Input::read(choice.file));
   INGOT_LET(flags, parseSourceFlags(choice.compilerFlags));
+  INGOT_TRY(checkIsNoBundle(input.bytes, input.name));
   if (!files::isCompiled(input.bytes)) return parseSource(Caching::On, input, flags);
   INGOT_LET(loaded, runtime::loadLibrary(std::move(input.bytes), input.name));
   return loaded.functions;
