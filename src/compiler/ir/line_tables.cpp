@@ -31,6 +31,15 @@ void placeLike(Function& function, const Function& model) {
   function.setSubprogram(MDNode::replaceWithDistinct(std::move(copy)));
 }
 
+bool isEntryOf(const DISubprogram& caller, const DISubprogram& callee) {
+  return caller.getLine() == callee.getLine() && caller.getName() == callee.getName();
+}
+
+void setName(DISubprogram& function, StringRef name) {
+  constexpr unsigned kNameOperand = 2;
+  function.replaceOperandWith(kNameOperand, MDString::get(function.getContext(), name));
+}
+
 void placeCalls(Module& module) {
   for (Function& function : module) {
     DISubprogram* place = function.getSubprogram();
@@ -49,13 +58,12 @@ bool isUsers(const Function& function) {
 
 void respellFunctions(Module& module) {
   constexpr size_t kLongestName = 80;
-  constexpr unsigned kNameOperand = 2;
   for (const Function& function : module) {
     DISubprogram* place = function.getSubprogram();
     if (place == nullptr || !place->getName().contains('<')) continue;
     std::string name = inMslWords(place->getName().str());
     if (name.size() > kLongestName) name = name.substr(0, name.find('<')) + "<...>";
-    place->replaceOperandWith(kNameOperand, MDString::get(module.getContext(), name));
+    setName(*place, name);
   }
 }
 

@@ -8,6 +8,12 @@ namespace ingot::compiler {
 // Gives `function` the place in the source of `model`, if that has one.
 void placeLike(llvm::Function& function, const llvm::Function& model);
 
+// Whether `caller` has its place from `callee`, as the entry that wraps a kernel or an intersection
+// function has.
+bool isEntryOf(const llvm::DISubprogram& caller, const llvm::DISubprogram& callee);
+
+void setName(llvm::DISubprogram& function, llvm::StringRef name);
+
 // The inliner needs a line on every call, also on those that a pass has made.
 void placeCalls(llvm::Module& module);
 

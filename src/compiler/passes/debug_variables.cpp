@@ -139,6 +139,49 @@ void promoteLineTables(Module& module) {
   if (promoted != nullptr) describer.finalize();
 }
 
+DISubprogram& functionOf(const DILocation& place) { return *place.getScope()->getSubprogram(); }
+
+// Clang's places have a column. Those of placeCalls have none, and the inliner's have no line.
+bool isGenerated(const DILocation& place) {
+  return place.getLine() == 0 ||
+         (place.getColumn() == 0 && place.getLine() == functionOf(place).getLine());
+}
+
+void hideEntries(Function& kernel) {
+  SmallPtrSet<DISubprogram*, 4> entries{kernel.getSubprogram()};
+  for (const Instruction& instruction : instructions(kernel)) {
+    const DILocation* place = instruction.getDebugLoc();
+    for (; place != nullptr && place->getInlinedAt() != nullptr; place = place->getInlinedAt()) {
+      const DILocation& call = *place->getInlinedAt();
+      if (isGenerated(call) && isEntryOf(functionOf(call), functionOf(*place)))
+        entries.insert(&functionOf(call));
+    }
+  }
+  for (DISubprogram* entry : entries) {
+    setName(*entry, "ingot_entry");
+    entry->setScopeLine(0);
+  }
+}
+
+// An inlined function has no prologue that a debugger could skip, so its setup joins the call.
+// Other generated code loses its line, and so continues the line before it.
+void moveSetupToCalls(Function& kernel) {
+  SmallPtrSet<const DILocation*, 16> begunCalls;
+  SmallVector<Instruction*> firstJumps;
+  for (Instruction& instruction : instructions(kernel)) {
+    const DILocation* place = instruction.getDebugLoc();
+    while (place != nullptr && isGenerated(*place))
+      place = begunCalls.contains(place->getInlinedAt()) ? nullptr : place->getInlinedAt();
+    instruction.setDebugLoc(place);
+    if (place != nullptr && begunCalls.insert(place->getInlinedAt()).second &&
+        isa<BranchInst>(instruction))
+      firstJumps.push_back(&instruction);
+  }
+  // Only a jump that is alone in its block is kept. Without it, a function that starts with a loop
+  // would seem to be entered in every round.
+  for (Instruction* jump : firstJumps) jump->getParent()->splitBasicBlock(jump);
+}
+
 }  // namespace
 
 void exposeVariables(Module& module) {
@@ -159,6 +202,12 @@ void exposeVariables(Module& module) {
     }
   }
   forgetSharedGlobals(module);
+}
+
+void hideGeneratedCode(Function& kernel) {
+  if (kernel.getSubprogram() == nullptr) return;
+  hideEntries(kernel);
+  moveSetupToCalls(kernel);
 }
 
 void clearUnusedArguments(Function& kernel, const abi::KernelUsage& usage) {

@@ -216,6 +216,7 @@ Result<abi::Checks> prepareKernel(Module& module, const abi::KernelRecipe& recip
   if (recipe.validates) addChecks(*module.getFunction(kKernelName), recipe, checks);
   if (recipe.isDebugged) {
     dropNotes(*module.getFunction(kKernelName));
+    hideGeneratedCode(*module.getFunction(kKernelName));
   } else if (!isPtx) {
     flattenLines(module);
   }

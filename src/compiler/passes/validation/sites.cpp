@@ -3,6 +3,7 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/ir/line_tables.hpp"
 
 namespace ingot::compiler {
 
@@ -14,10 +15,7 @@ abi::Site siteAt(const Instruction& instruction, abi::Site::Kind kind) {
   for (const DILocation* place = instruction.getDebugLoc(); place != nullptr;
        place = place->getInlinedAt()) {
     const DISubprogram* function = place->getScope()->getSubprogram();
-    // The entry that wraps a kernel or an intersection function has that function's place.
-    if (callee != nullptr && callee->getLine() == function->getLine() &&
-        callee->getName() == function->getName())
-      continue;
+    if (callee != nullptr && isEntryOf(*function, *callee)) continue;
     described.frames.push_back(
         {place->getFilename().str(), place->getLine(), function->getName().str()});
     callee = function;
