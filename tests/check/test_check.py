@@ -192,6 +192,23 @@ def test_a_fault_is_found_and_its_twin_is_not(check, name):
     assert (result.returncode, result.findings) == (0, []), result.stderr
 
 
+@pytest.mark.parametrize(
+    ("statement", "verb", "size", "alignment"),
+    [
+        ("*(device float4*)(data + 1) = 1;", "writes", 16, 16),
+        ("*(device half4*)(data + 1) = 1;", "writes", 8, 8),
+        ("data[9] = length(*(device float4*)(data + 1));", "reads", 16, 16),
+        ("data[99] = determinant(*(device float4x4*)(data + 1));", "reads", 64, 16),
+        ("data[9] = ((device int4*)(data + 1))->x;", "reads", 4, 16),
+    ],
+)
+def test_a_misaligned_value_is_one_access(check, statement, verb, size, alignment):
+    [finding] = check(kernel(statement), "k", threads=1, group=1).findings
+    pattern = f"{verb} {size} bytes at offset 4 of .*, which is no multiple of {alignment}\n"
+    assert re.search(pattern, finding["message"]), finding["message"]
+    assert finding["count"] == 1
+
+
 def test_a_race_names_both_sides(check):
     result = check(kernel("if (i == 3) data[5] = 1;", "if (i == 70) data[6] = data[5];"), "k")
     assert re.sub(r"  dispatched at .*client.*\n", "", result.stderr) == (

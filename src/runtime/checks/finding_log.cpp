@@ -81,6 +81,19 @@ void FindingLog::noteFalseAssertion(const Action& action) {
   }
 }
 
+void FindingLog::noteMisaligned(const Action& access) {
+  Finding* finding = add("misaligned", access);
+  if (finding == nullptr) return;
+  const abi::Site& site = *access.site;
+  // The site of a value's first piece has the size of the whole as its text.
+  const std::string size = site.text.empty() ? fmt::format("{} bytes", access.bytes) : site.text;
+  *finding =
+      findingAt("misaligned", group_.arguments->kernel(), site,
+                fmt::format("{} {} {}, which is no multiple of {}", verbOf(site), size,
+                            group_.arguments->describeAddress(access.address), site.alignment),
+                group_.placeOf(access.thread));
+}
+
 void FindingLog::noteAccess(const char* kind, const Action& access, const Text& remark) {
   if (Finding* finding = add(kind, access)) *finding = describe(kind, access, remark());
 }

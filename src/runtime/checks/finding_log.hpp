@@ -34,6 +34,7 @@ class FindingLog {
   void note(const char* kind, const Action& action, std::string_view what,
             const Text& remark = nullptr);
   void noteFalseAssertion(const Action& action);
+  void noteMisaligned(const Action& access);
   // `remark` follows the bytes.
   void noteAccess(const char* kind, const Action& access, const Text& remark);
   // The other site has no frames if it is a copy's.

@@ -211,10 +211,7 @@ void ThreadObserver::observeUndefinedUse(const Observation& seen) {
 
 void ThreadObserver::checkAlignment(const Observation& seen) {
   seen.forEachStretch([&](const Action& access) {
-    if (access.address % seen.site.alignment == 0) return;
-    log_.noteAccess("misaligned", access, [&] {
-      return fmt::format(", which is no multiple of {}", seen.site.alignment);
-    });
+    if (access.address % seen.site.alignment != 0) log_.noteMisaligned(access);
   });
 }
 

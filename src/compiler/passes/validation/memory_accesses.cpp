@@ -5,6 +5,8 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include <map>
+
 #include "compiler/ir/intrinsics.hpp"
 #include "compiler/passes/resources.hpp"
 #include "compiler/passes/validation/sites.hpp"
@@ -21,6 +23,50 @@ bool mayRace(const Instruction& access, const Value* pointer) {
   return pointer->getType()->getPointerAddressSpace() != kThreadSpace &&
          !(global != nullptr && global->isConstant()) && opOf(object) != Op::Log &&
          opOf(object) != Op::Fault && texturesDescribing(&access).empty();
+}
+
+// A part of what one expression reads or writes.
+struct Piece {
+  int64_t offset;
+  int64_t bytes;
+  abi::Site* site;
+};
+
+// Leaves the test of alignment to the first piece of each value, since it decides the others'.
+void alignFirstPieces(MutableArrayRef<Piece> pieces) {
+  std::ranges::sort(pieces, {},
+                    [](const Piece& each) { return std::pair(each.offset, each.site); });
+  const Piece* first = nullptr;
+  int64_t end = 0;
+  for (const Piece& piece : pieces) {
+    const int64_t alignment = piece.site->alignment;
+    if (first == nullptr || piece.offset - end >= first->site->alignment ||
+        alignment > first->site->alignment || (piece.offset - first->offset) % alignment != 0) {
+      first = &piece;
+      end = piece.offset + piece.bytes;
+      continue;
+    }
+    end = std::max(end, piece.offset + piece.bytes);
+    piece.site->alignment = 1;
+    first->site->text = fmt::format("{} bytes", end - first->offset);
+  }
+}
+
+// LLVM has split vectors and structs into their components, but a misaligned one is one fault.
+void alignWholeValues(MutableArrayRef<MemoryAccess> accesses) {
+  using Origin = std::tuple<const BasicBlock*, const DILocation*, const Value*, bool>;
+  std::map<Origin, SmallVector<Piece>> values;
+  for (MemoryAccess& access : accesses) {
+    const Instruction& instruction = *access.instruction;
+    const auto* bytes = dyn_cast<ConstantInt>(access.bytes);
+    if (access.site.alignment == 1 || access.site.isAtomic || bytes == nullptr) continue;
+    int64_t offset = 0;
+    const Value* base =
+        GetPointerBaseWithConstantOffset(access.pointer, offset, instruction.getDataLayout());
+    values[{instruction.getParent(), instruction.getDebugLoc(), base, access.site.isWrite}]
+        .push_back({offset, bytes->getSExtValue(), &access.site});
+  }
+  for (auto& [origin, pieces] : values) alignFirstPieces(pieces);
 }
 
 }  // namespace
@@ -54,6 +100,7 @@ std::vector<MemoryAccess> accessesOf(Function& kernel, bool isObserved) {
           instruction.isAtomic() ? Align(bytes) : getLoadStoreAlignment(&instruction));
     }
   }
+  alignWholeValues(accesses);
   return accesses;
 }
 

@@ -17,7 +17,8 @@ struct MemoryAccess {
 };
 
 // A copy's write comes just before its read. If `isObserved`, so are those that threads may share.
-// The checks' own accesses, which are marked `nosanitize`, are left out.
+// The checks' own accesses, which are marked `nosanitize`, are left out. Where a value is
+// accessed in pieces, only the first piece's site has an alignment, and its text is the whole size.
 std::vector<MemoryAccess> accessesOf(llvm::Function& kernel, bool isObserved);
 
 }  // namespace ingot::compiler
