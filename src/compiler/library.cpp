@@ -12,6 +12,7 @@
 #include "compiler/generator.hpp"
 #include "compiler/host_symbols.hpp"
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/ir/invariants.hpp"
 #include "compiler/ir/isolated.hpp"
 #include "compiler/ir/line_tables.hpp"
 #include "compiler/ir/spelling.hpp"
@@ -83,7 +84,7 @@ class PreparedKernel final : public abi::Kernel {
           return generateReferenceCode(module, form, isDebugged_);
         case abi::Architecture::Ptx: return generatePtx(module, *this, target_, variant);
       }
-      llvm_unreachable("every architecture is handled");
+      failInvariant("every architecture is handled");
     });
   }
 

@@ -10,6 +10,7 @@
 #include "compiler/cpu/scalar/bfloat.hpp"
 #include "compiler/cpu/scalar/waits.hpp"
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/ir/invariants.hpp"
 #include "compiler/ir/pass_runner.hpp"
 #include "compiler/passes/division.hpp"
 #include "compiler/passes/private_arrays.hpp"
@@ -34,7 +35,7 @@ abi::Collective collectiveOf(Op op) {
     case Op::ScanInt: return abi::Collective::ScanInt;
     case Op::ScanFloat: return abi::Collective::ScanFloat;
     case Op::MatrixMultiply: return abi::Collective::MatrixMultiply;
-    default: llvm_unreachable("not a collective operation");
+    default: failInvariant("only a collective operation suspends a thread");
   }
 }
 

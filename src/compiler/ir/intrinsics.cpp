@@ -7,6 +7,7 @@
 #include <array>
 
 #include "abi/launch.hpp"
+#include "compiler/ir/invariants.hpp"
 
 namespace ingot::compiler {
 
@@ -100,7 +101,7 @@ Type* typeOf(Returns returns, IRBuilderBase& builder) {
     case Returns::DevicePointer: return builder.getPtrTy(kDeviceSpace);
     case Returns::GroupPointer: return builder.getPtrTy(kGroupSpace);
   }
-  llvm_unreachable("every return type is handled");
+  failInvariant("every return type is handled");
 }
 
 void setAttributes(Function& function, Op op) {
@@ -155,7 +156,7 @@ size_t launchOffsetOf(Op op) {
     case Op::Log: return offsetof(abi::Launch, log);
     case Op::Resources: return offsetof(abi::Launch, resources);
     case Op::Validation: return offsetof(abi::Launch, validation);
-    default: llvm_unreachable("it is one of kLaunchPointers");
+    default: failInvariant("the operation is one of kLaunchPointers");
   }
 }
 
@@ -244,7 +245,7 @@ Value* combine(IRBuilderBase& builder, Reduction reduction, Value* left, Value* 
     case Reduction::Or: return builder.CreateOr(left, right);
     case Reduction::Xor: return builder.CreateXor(left, right);
   }
-  llvm_unreachable("every reduction is handled");
+  failInvariant("every reduction is handled");
 }
 
 }  // namespace ingot::compiler

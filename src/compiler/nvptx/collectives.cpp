@@ -3,6 +3,7 @@
 #include <llvm/IR/Module.h>
 
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/ir/invariants.hpp"
 #include "compiler/nvptx/active_lanes.hpp"
 #include "compiler/nvptx/warp.hpp"
 
@@ -28,7 +29,7 @@ std::optional<Intrinsic::ID> reduxOf(Reduction reduction) {
     case Reduction::Xor: return Intrinsic::nvvm_redux_sync_xor;
     case Reduction::Multiply: return std::nullopt;
   }
-  llvm_unreachable("every reduction is handled");
+  failInvariant("every reduction is handled");
 }
 
 Value* reduceAllLanes(IRBuilder<>& builder, Reduction reduction, Value* value) {

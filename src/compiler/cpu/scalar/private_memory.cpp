@@ -10,6 +10,7 @@
 #include "abi/host_entry.hpp"
 #include "compiler/cpu/remarks.hpp"
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/ir/invariants.hpp"
 
 namespace ingot::compiler {
 
@@ -115,8 +116,9 @@ uint64_t lowerPrivateMemory(Function& kernel, Value* base) {
 
   uint64_t total = 0;
   for (AllocaInst* variable : variables) {
-    const uint64_t size =
-        alignTo(*variable->getAllocationSize(kernel.getDataLayout()), variable->getAlign());
+    const auto bytes = variable->getAllocationSize(kernel.getDataLayout());
+    if (!bytes) failInvariant("every variable has a constant size");
+    const uint64_t size = alignTo(*bytes, variable->getAlign());
     IRBuilder<> builder(variable);
     Value* block = builder.CreatePtrAdd(base, builder.getInt64(total));
     total += alignTo(size * abi::kSimdWidth, abi::kScratchAlignment);

@@ -2,6 +2,8 @@
 
 #include <llvm/Analysis/VectorUtils.h>
 
+#include "compiler/ir/invariants.hpp"
+
 namespace ingot::compiler {
 
 using namespace llvm;
@@ -127,7 +129,7 @@ Value* widenCollective(LaneBuilder& builder, CallInst& source) {
     case Op::ScanFloat: return scan(builder, reduction(), operand(1));
     case Op::Shuffle: return shuffle(builder, source);
     case Op::MatrixMultiply: return multiplyMatrices(builder, source);
-    default: llvm_unreachable("not a collective operation with a result");
+    default: failInvariant("only collective operations are left to widen");
   }
 }
 

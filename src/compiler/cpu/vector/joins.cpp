@@ -4,6 +4,8 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "compiler/ir/invariants.hpp"
+
 namespace ingot::compiler {
 
 using namespace llvm;
@@ -29,6 +31,9 @@ std::optional<Field> asField(Value* value) {
 
 SmallVector<Value*> joinValues(IRBuilderBase& builder, BasicBlock* join, const Arrival& likely,
                                const Arrival& unlikely) {
+  checkInvariant(equal(likely.values, unlikely.values,
+                       [](Value* one, Value* other) { return one->getType() == other->getType(); }),
+                 "both sides of a choice give values of the same types");
   const auto merge = [&](Value* one, Value* other) {
     PHINode* phi = PHINode::Create(one->getType(), 2);
     phi->insertInto(join, join->getFirstNonPHIIt());

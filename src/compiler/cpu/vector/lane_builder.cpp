@@ -6,6 +6,7 @@
 
 #include "compiler/cpu/vector/arithmetic.hpp"
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/ir/invariants.hpp"
 
 namespace ingot::compiler {
 
@@ -29,6 +30,11 @@ Value* buildAggregate(IRBuilderBase& builder, Type* type, function_ref<Value*(un
   return result;
 }
 
+Value* defined(Value* widened) {
+  checkInvariant(widened != nullptr, "a value is vectorised before its uses");
+  return widened;
+}
+
 }  // namespace
 
 LaneBuilder::LaneBuilder(Function& target, const Uniformity& uniformity,
@@ -41,7 +47,7 @@ LaneBuilder::LaneBuilder(Function& target, const Uniformity& uniformity,
 Value* LaneBuilder::scalar(Value* source) const {
   if (const auto* argument = dyn_cast<Argument>(source))
     return target_.getArg(argument->getArgNo());
-  return isa<Instruction>(source) ? values_.at(source) : source;
+  return isa<Instruction>(source) ? defined(values_.lookup(source)) : source;
 }
 
 Value* LaneBuilder::splat(Value* value) {
@@ -52,7 +58,7 @@ Value* LaneBuilder::splat(Value* value) {
 
 Value* LaneBuilder::wide(Value* source) {
   const LanePattern* known = pattern(source);
-  if (known == nullptr && !isUniform(source)) return values_.at(source);
+  if (known == nullptr && !isUniform(source)) return defined(values_.lookup(source));
 
   if (materializedIn_ != GetInsertBlock()) materialized_.clear();
   materializedIn_ = GetInsertBlock();

@@ -2,6 +2,8 @@
 
 #include <llvm/ADT/PostOrderIterator.h>
 
+#include "compiler/ir/invariants.hpp"
+
 namespace ingot::compiler {
 
 using namespace llvm;
@@ -129,6 +131,7 @@ bool Schedule::leave(unsigned from, ArrayRef<unsigned> targets, bool isCertain) 
     if (isCertain) return foundEarlyExit;
   }
 
+  checkInvariant(!waiting.empty(), "a branch that may leave its loop has a later block to go to");
   const unsigned following = *waiting.begin();
   steps_[following].waiting.insert(std::next(waiting.begin()), waiting.end());
   if (!isCertain || following != targets.front()) steps_[following].mayBeEmpty = true;

@@ -12,6 +12,7 @@
 #include "compiler/cpu/vector/lane_loop.hpp"
 #include "compiler/cpu/vector/memory.hpp"
 #include "compiler/cpu/vector/schedule.hpp"
+#include "compiler/ir/invariants.hpp"
 
 namespace ingot::compiler {
 
@@ -188,13 +189,17 @@ class Vectorizer {
   }
 
   BasicBlock* nextBlock(unsigned from, ArrayRef<unsigned> targets) const {
-    return blocks_[schedule_.next(from, targets)].start;
+    const unsigned next = schedule_.next(from, targets);
+    checkInvariant(next < blocks_.size(), "lanes that have not returned wait at a later block");
+    return blocks_[next].start;
   }
 
   void leave(unsigned index) {
     takeLineOf(*schedule_.steps()[index].block->getTerminator());
     auto* branch = dyn_cast<BranchInst>(schedule_.steps()[index].block->getTerminator());
     if (branch == nullptr) {
+      checkInvariant(succ_empty(schedule_.steps()[index].block),
+                     "every block ends in a branch or a return");
       builder_.CreateRetVoid();
     } else if (schedule_.diverges(index)) {
       split(index, *branch);

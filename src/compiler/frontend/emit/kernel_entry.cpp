@@ -7,6 +7,7 @@
 #include "abi/limits.hpp"
 #include "compiler/ir/function_constants.hpp"
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/ir/invariants.hpp"
 #include "compiler/ir/line_tables.hpp"
 
 namespace ingot::compiler {
@@ -67,7 +68,7 @@ Value* valueOf(IRBuilder<>& builder, ThreadAttribute attribute, unsigned axis) {
     case ThreadsPerSimdgroup:
     case ThreadExecutionWidth: return builder.getInt32(abi::kSimdWidth);
   }
-  llvm_unreachable("every attribute is handled");
+  failInvariant("every attribute is handled");
 }
 
 SmallVector<Value*, 3> scalarsOf(IRBuilder<>& builder, const BoundMemory& memory) {
