@@ -1,14 +1,15 @@
 // Times Ingot beside its peers.
 //
-// usage: bench [REPORT...] [KERNEL...]
+// usage: bench [--quick] [REPORT...] [KERNEL...]
 //
 // With no arguments it runs every report. Kernels narrow the reports that have a row for each.
-// Alone, they imply `cpu` and `gpu`.
+// Alone, they imply `cpu` and `gpu`. `--quick` only shows that the reports work.
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 
 #include "bench/measure.hpp"
+#include "bench/quick.hpp"
 #include "bench/reports/reports.hpp"
 #include "support/config.hpp"
 #include "support/host_limits.hpp"
@@ -63,7 +64,10 @@ Status run(const std::vector<std::string_view>& words) {
                                 {"compile", reportCompileScaling}};
   std::vector<Report> chosen;
   for (const std::string_view word : words) {
-    if (const auto found = std::ranges::find(all, word, &Report::name); found != all.end()) {
+    if (word == "--quick") {
+      setenv(kQuickVariable, "1", 1);
+      fmt::print("This run is quick, so its figures and its sizes mean nothing.\n");
+    } else if (const auto found = std::ranges::find(all, word, &Report::name); found != all.end()) {
       chosen.push_back(*found);
     } else {
       INGOT_LET(kernel, findBenchmark(word));

@@ -5,6 +5,7 @@
 #include <sstream>
 #include <thread>
 
+#include "bench/quick.hpp"
 #include "bench/workloads/inputs.hpp"
 #include "support/clock.hpp"
 
@@ -60,7 +61,11 @@ double median(std::vector<double> values) {
 Result<std::vector<double>> medians(const std::vector<Trial>& trials, size_t maxRuns) {
   std::vector<std::vector<double>> times(trials.size());
   const uint64_t deadline = hostNanoseconds() + kNanoseconds;
-  for (size_t run = 0; run < kMinRuns || (run < maxRuns && hostNanoseconds() < deadline); ++run) {
+  const auto wantsMore = [&](size_t runs) {
+    if (isQuick()) return runs == 0;
+    return runs < kMinRuns || (runs < maxRuns && hostNanoseconds() < deadline);
+  };
+  for (size_t run = 0; wantsMore(run); ++run) {
     for (size_t i = 0; i < trials.size(); ++i) {
       INGOT_LET(seconds, trials[i]());
       times[i].push_back(seconds);
@@ -101,6 +106,7 @@ Result<std::vector<double>> measure(const Runtimes& runtimes, const Workload& wo
 Result<Finished> measureInProcess(std::vector<std::string> launcher, std::string_view runtimes,
                                   Scale scale, std::string_view kernel,
                                   const std::map<std::string, std::string>& settings) {
+  if (isQuick()) scale = Scale::Small;
   launcher.insert(launcher.end(),
                   {sibling("bench"), "time", std::string(runtimes),
                    std::string(kScaleNames[static_cast<size_t>(scale)]), std::string(kernel)});

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "bench/process.hpp"
+#include "bench/quick.hpp"
 #include "bench/reports/reports.hpp"
 #include "files/disk.hpp"
 
@@ -62,10 +63,11 @@ Result<double> secondsToGenerate(std::string_view statement, int count) {
 }  // namespace
 
 Status reportCodeGeneration() {
-  fmt::print("\n{:<18}{:>10}{:>10}{:>12}\n", "CPU code, seconds", 50, 500, "time ratio");
+  const int count = isQuick() ? 2 : 50;
+  fmt::print("\n{:<18}{:>10}{:>10}{:>12}\n", "CPU code, seconds", count, 10 * count, "time ratio");
   for (const auto& [name, statement] : kStatements) {
-    INGOT_LET(usual, secondsToGenerate(statement, 50));
-    INGOT_LET(large, secondsToGenerate(statement, 500));
+    INGOT_LET(usual, secondsToGenerate(statement, count));
+    INGOT_LET(large, secondsToGenerate(statement, 10 * count));
     fmt::print("{:<18}{:>10.2f}{:>10.2f}{:>12.1f}\n", name, usual, large, large / usual);
   }
   INGOT_LET(asked,

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "bench/process.hpp"
+#include "bench/quick.hpp"
 #include "bench/reports/reports.hpp"
 #include "files/disk.hpp"
 
@@ -64,10 +65,11 @@ Result<Cost> compile(const std::string& source) {
 Status reportCompileScaling() {
   fmt::print("\n{:<18}{:>10}{:>10}{:>12}{:>10}{:>10}{:>14}\n", "compiling", "seconds", "at 10x",
              "time ratio", "MiB", "at 10x", "memory ratio");
+  const int lines = isQuick() ? kUsualLines / 100 : kUsualLines;
   for (const auto& [name, write] :
        {std::pair("many kernels", &manyKernels), std::pair("one long kernel", &oneLongKernel)}) {
-    INGOT_LET(usual, compile(write(kUsualLines)));
-    INGOT_LET(large, compile(write(10 * kUsualLines)));
+    INGOT_LET(usual, compile(write(lines)));
+    INGOT_LET(large, compile(write(10 * lines)));
     fmt::print("{:<18}{:>10.2f}{:>10.2f}{:>12.1f}{:>10.0f}{:>10.0f}{:>14.1f}\n", name,
                usual.seconds, large.seconds, large.seconds / usual.seconds, usual.mebibytes,
                large.mebibytes, large.mebibytes / usual.mebibytes);

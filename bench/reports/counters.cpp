@@ -104,10 +104,8 @@ double millisecondsByHeap(MTL::Device* device, uint32_t groups) {
 Status reportCounters() {
   const auto pool = NS::TransferPtr(NS::AutoreleasePool::alloc()->init());
   MTL::Device* device = MTL::CreateSystemDefaultDevice();
-  if (device->location() != MTL::DeviceLocationSlot) {
-    fmt::print("\nSkipped the counter heaps: the default device is not a GPU.\n");
-    return {};
-  }
+  if (device->location() != MTL::DeviceLocationSlot)
+    return fail(ErrorKind::NotFound, "the default device is not a GPU");
   INGOT_TRY(cuda::loadDriver());
   fmt::print("\n{:>16}{:>16}{:>12}\n", "counter heap ms", "CUDA events ms", "difference");
   for (const uint32_t groups : {8'000, 30'000, 300'000}) {

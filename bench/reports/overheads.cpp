@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "bench/measure.hpp"
+#include "bench/quick.hpp"
 #include "bench/reports/reports.hpp"
 #include "bench/runtimes/metal.hpp"
 
@@ -62,7 +63,7 @@ Status printEncoding(const MetalKernel& kernel) {
     return residentMebibytes();
   };
   INGOT_LET(before, runMany(1'000));
-  INGOT_LET(after, runMany(1'000'000));
+  INGOT_LET(after, runMany(isQuick() ? 1'000 : 1'000'000));
   fmt::print("a million command buffers add {:.2f} MiB\n", after - before);
   return {};
 }

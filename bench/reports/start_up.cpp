@@ -1,4 +1,5 @@
 #include "bench/measure.hpp"
+#include "bench/quick.hpp"
 #include "bench/reports/reports.hpp"
 #include "support/clock.hpp"
 
@@ -12,7 +13,7 @@ constexpr int kProcesses = 5;
 Result<std::array<double, 2>> timeFirstResults(std::string_view runtime, bool isCached) {
   std::array<std::vector<double>, 2> times;
   const Scratch kept("cache");
-  for (int run = isCached ? -1 : 0; run < kProcesses; ++run) {
+  for (int run = isCached ? -1 : 0; run < (isQuick() ? 1 : kProcesses); ++run) {
     const Scratch fresh("fresh-cache");
     const std::string& cache = isCached ? kept.path : fresh.path;
     INGOT_LET(finished, runProcess({sibling("bench"), "first", std::string(runtime)},

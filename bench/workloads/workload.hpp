@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "bench/quick.hpp"
 #include "support/result.hpp"
 
 namespace ingot::bench {
@@ -55,7 +56,7 @@ struct Benchmark {
   Workload (*make)(Scale scale);
 
   Workload workload(Scale scale) const {
-    Workload workload = make(scale);
+    Workload workload = make(scale == Scale::Cpu && isQuick() ? Scale::Small : scale);
     workload.name = name;
     return workload;
   }
