@@ -1,69 +1,45 @@
-"""Runs the commands in the manual that build or package Ingot, in this checkout.
-
-They use the build folder and start CTest, so they are no part of it. `.ci/run` runs them last.
-"""
+"""Each command that the other files here leave, with what makes it brief."""
 
 import re
-import subprocess
-from pathlib import Path
 
 import pytest
+from conftest import run, shown_commands
 
-ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
-# A command is a line of a code block, or is between backticks.
-COMMAND = re.compile(
-    r"(?:^|`)((?:\w+='.*?' )?(?:\./dev|sudo|podman|pip) [^`#\n]*[^`#\s])", re.MULTILINE
+ELSEWHERE = r"\./dev bench|podman |ncu |pip install git"
+# These would start the tests here again, or are what .ci/run has just run.
+RUN_BY_CI = r"\./dev ((test|lint)$|commands)"
+LONG = r"\./dev (arm64|clients|sanitize)|build/bin/accuracy"
+# A few cases of each suite, on the processor and with the pages that docs/arm64.md suggests.
+UNDER_QEMU = (
+    "QEMU_CPU=cortex-a53 QEMU_PAGESIZE=16384 INGOT_TEST_SEEDS=1 "
+    "GTEST_FILTER='Atomics.*:Differential.TheVectoriser*:Messages.*'"
 )
-SKIPPED = {
-    r"\./dev (test|lint)$": ".ci/run runs it itself",
-    r"\./dev bench": "it times many runs, so only the names of its reports are checked",
-    r"\./dev (arm64|sanitize)": "it builds Ingot a second time",
-    r"\./dev clients": "it downloads and builds other projects",
-    r"pip install git": "it builds Ingot a second time",
-    r"podman ": "it needs a container engine, and builds Ingot a second time",
-}
+OF_EACH_CLIENT = "greedy_text or tinygrad or every_function_translates or torchrun"
 # What a command is changed to, so that it is brief and leaves the system alone.
 CHANGES = {
     r"(\./dev fuzz \w+)": r"\1 -runs=100 -seed=1",
+    r"\[TARGETS\]": "product",
+    r"(\./dev arm64 test) \[ARGS\]": rf"{UNDER_QEMU} \1 --verbose",
+    r"(\./dev clients)$": rf"\1 -k '{OF_EACH_CLIENT}'",
     r"PREFIX$": "$SCRATCH && $SCRATCH/bin/ingot devices",
     r"sudo apt install": "apt install --simulate",
     r"pip install": "python3 -m venv $SCRATCH && $SCRATCH/bin/pip install",
 }
 
 
-def shown_commands():
-    commands = {command for page in PAGES for command in COMMAND.findall(page.read_text())}
-    # In this order, `./dev package` comes before the commands that install what it makes.
-    return sorted(commands)
-
-
-def run(script):
-    return subprocess.run(
-        ["bash", "-euc", script],
-        cwd=ROOT,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-    )
-
-
-@pytest.mark.parametrize("command", shown_commands())
+@pytest.mark.parametrize(
+    "command",
+    [
+        pytest.param(command, marks=[pytest.mark.long] if re.match(LONG, command) else [])
+        for command in shown_commands()
+        if not re.match(ELSEWHERE, command)
+    ],
+)
 def test_command_works(command, tmp_path):
-    for pattern, reason in SKIPPED.items():
-        if re.match(pattern, command):
-            pytest.skip(f"{command}: {reason}")
+    if re.match(RUN_BY_CI, command):
+        pytest.skip(f"{command}: it runs these tests, or .ci/run runs it before them")
     for pattern, replacement in CHANGES.items():
         command = re.sub(pattern, replacement, command)
-    done = run(f"SCRATCH={tmp_path}; {command}")
-    assert done.returncode == 0, done.stdout
-    assert "No tests were found" not in done.stdout
-
-
-def test_the_benchmarks_that_are_named_exist():
-    shown = [each.split()[2:] for each in shown_commands() if each.startswith("./dev bench")]
-    names = {name for each in shown for name in each}
-    names = [name for name in names if not (ROOT / f"bench/python_{name}.py").exists()]
-    # It stops at the first name that it does not know, before it measures anything.
-    done = run(f"${{INGOT_BUILD_DIR:-build}}/bin/bench {' '.join(names)} last-of-all")
-    assert names and "last-of-all" in done.stdout
+    printed = run(f"SCRATCH={tmp_path}; {command}")
+    assert "No tests were found" not in printed
+    assert "[  PASSED  ] 0 tests" not in printed

@@ -23,8 +23,8 @@ PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
 OPTION = re.compile(r"^  (?:-\w,)?(--[a-z-]+)", re.MULTILINE)
 TYPED_IN_GDB = re.compile(r"^\(gdb\) (.*)\n", re.MULTILINE)
-# These build or package Ingot, so they are left to tests/dev.
-FOR_A_CHECKOUT = ["./dev ", "sudo ", "podman "]
+# These build or package Ingot, or need a GPU, so they are left to tests/dev.
+FOR_A_CHECKOUT = ["./dev ", "sudo ", "podman ", "ncu --"]
 PROJECT = {
     "a.metal": "kernel void a() {}",
     "b.metal": "kernel void b() {}",
@@ -85,9 +85,6 @@ def test_commands_work(shell, built, page):
         # One random kernel shows that a search works.
         lines = re.sub(r"INGOT_TEST_SEEDS=\d+", "INGOT_TEST_SEEDS=1", text).splitlines()
         lines = [line for line in lines if not any(each in line for each in FOR_A_CHECKOUT)]
-        for line in [line for line in lines if line.startswith("ncu ")]:
-            warnings.warn(f"{page.name}: skipped Nsight, which needs a GPU", stacklevel=1)
-            lines.remove(line)
         if title:
             Path(title).write_text(text)
         elif language == "console":
@@ -96,7 +93,7 @@ def test_commands_work(shell, built, page):
         elif language == "python":
             program += text
         elif "torchrun" in text and not importlib.util.find_spec("torch"):
-            warnings.warn(f"{page.name}: skipped a command that needs PyTorch", stacklevel=1)
+            warnings.warn(f"{page.name}: skipped torchrun; `./dev clients` runs it", stacklevel=1)
         elif language == "sh" and lines:
             shell("\n".join(lines))
             ran = True
@@ -105,6 +102,19 @@ def test_commands_work(shell, built, page):
         shell("python page.py")
         ran = True
     assert ran
+
+
+def test_the_version_is_the_projects(shell):
+    version = re.search(r"Ingot VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[1]
+    assert version in shell("ingot --version")
+
+
+def test_pytest_runs_under_the_check_command(shell):
+    source = "kernel void k(device uint* x, uint i [[thread_position_in_grid]]) { *x = i; }"
+    call = f"ingot.compile_shader({source!r}).k(numpy.zeros(64, numpy.uint32))"
+    Path("test_race.py").write_text(f"import ingot, numpy\ndef test_race(): {call}\n")
+    printed = shell("ingot check -- pytest", succeeds=False)
+    assert "1 passed" in printed and "data-race" in printed
 
 
 def test_the_workflow_tests_a_mac_project(shell):
