@@ -49,8 +49,7 @@ Result<Finished> runProcess(const std::vector<std::string>& command,
                 files::readFile(errors.path).value_or(""));
   INGOT_LET(text, files::readFile(output.path));
   const auto seconds = [](timeval time) { return time.tv_sec + time.tv_usec * 1e-6; };
-  return Finished{text, seconds(usage.ru_utime) + seconds(usage.ru_stime),
-                  usage.ru_maxrss / 1024.0};
+  return Finished{text, seconds(usage.ru_utime) + seconds(usage.ru_stime)};
 }
 
 std::string sibling(std::string_view name) {

@@ -13,7 +13,6 @@ namespace ingot::bench {
 struct Finished {
   std::string output;
   double cpuSeconds;
-  double peakMebibytes;  // Of the largest of its processes.
 
   std::vector<double> numbers() const;
 };

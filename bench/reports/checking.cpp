@@ -1,11 +1,14 @@
 #include "bench/measure.hpp"
+#include "bench/peak_memory.hpp"
 #include "bench/reports/reports.hpp"
 
 namespace ingot::bench {
 namespace {
 
+std::vector<std::string> checker() { return {sibling("ingot"), "check", "--"}; }
+
 Result<Finished> underCheck(Scale scale, std::string_view kernel) {
-  return measureInProcess({sibling("ingot"), "check", "--"}, "Ingot", scale, kernel);
+  return measureInProcess(checker(), "Ingot", scale, kernel);
 }
 
 // On inputs that are small enough for an interpreter.
@@ -42,9 +45,11 @@ Status reportChecking(std::span<const Benchmark> chosen) {
     fmt::print("{:<16}{:>10.2f}{:>11.1f}x{:>24}\n", benchmark.name, seconds[0] * 1e3,
                checked.numbers().at(0) / seconds[0], speedUp);
   }
-  INGOT_LET(large, underCheck(Scale::Gpu, "saxpy"));
+  const PeakMemory peak;
+  INGOT_TRY(measureInProcess(peak.watch(checker()), "Ingot", Scale::Gpu, "saxpy"));
+  INGOT_LET(mebibytes, peak.mebibytes());
   fmt::print("saxpy over 1 GiB of buffers is checked in {:.1f} GiB, with the program's own 2.5\n",
-             large.peakMebibytes / 1024);
+             mebibytes / 1024);
   return {};
 }
 

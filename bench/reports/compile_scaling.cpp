@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "bench/peak_memory.hpp"
 #include "bench/process.hpp"
 #include "bench/quick.hpp"
 #include "bench/reports/reports.hpp"
@@ -56,8 +57,10 @@ std::string oneLongKernel(int lines) {
 Result<Cost> compile(const std::string& source) {
   const Scratch file("source.metal");
   INGOT_TRY(files::writeFile(file.path, source));
-  INGOT_LET(finished, runProcess({sibling("ingot"), "compile", file.path}));
-  return Cost{finished.cpuSeconds, finished.peakMebibytes};
+  const PeakMemory peak;
+  INGOT_LET(finished, runProcess(peak.watch({sibling("ingot"), "compile", file.path})));
+  INGOT_LET(mebibytes, peak.mebibytes());
+  return Cost{finished.cpuSeconds, mebibytes};
 }
 
 }  // namespace
