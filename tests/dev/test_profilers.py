@@ -1,10 +1,9 @@
 """Other people's profilers, on programs that use Ingot."""
 
-import re
 import shutil
 
 import pytest
-from conftest import BUILD, ROOT, attempt, run, shown_commands
+from conftest import BUILD, attempt, run, shown_commands
 
 pytestmark = pytest.mark.long
 
@@ -23,12 +22,19 @@ def test_nsight_compute_names_the_kernel(command, tmp_path):
 
 
 def test_perf_names_a_kernels_lines(tmp_path):
-    record = "perf record --quiet --no-buildid-cache --event cpu-clock --"
+    record = "perf record --quiet --no-buildid-cache --event cpu-clock --output perf.data --"
     if (done := attempt(f"{record} true", tmp_path)).returncode != 0:
         pytest.skip(f"this machine does not let perf record: {done.stdout.strip()}")
-    kernel = f"{ROOT}/examples/saxpy.metal saxpy x=iota:16000000 y=ones:16000000 a=2"
+    (tmp_path / "spin.metal").write_text(
+        "kernel void spin(device float* x, uint i [[thread_position_in_grid]]) {\n"
+        "  for (int n = 0; n < 100000; ++n) x[i] = metal::sin(x[i]);\n"
+        "}\n"
+    )
     settings = "INGOT_PERF_MAP=1 INGOT_DEVICE=cpu INGOT_CACHE_SIZE=0"
-    run(f"{settings} {record} {BUILD}/bin/ingot run {kernel}", tmp_path)
-    report = run("perf report", tmp_path)
-    run("rm /tmp/perf-$(perf script --fields pid | sort --unique | tr -d ' ').map", tmp_path)
-    assert re.search(r"saxpy \(saxpy\.metal:\d+\)", report)
+    run(f"{settings} {record} {BUILD}/bin/ingot run spin.metal spin x=ones:1024", tmp_path)
+    report = run("perf report --input perf.data", tmp_path)
+    run(
+        "rm /tmp/perf-$(perf script --input perf.data --fields pid | sort --unique | tr -d ' ').map",
+        tmp_path,
+    )
+    assert "spin (spin.metal:2)" in report
