@@ -7,7 +7,7 @@ import pytest
 from conftest import ROOT, run, shown_commands
 
 pytestmark = pytest.mark.long
-# With the compiler and the flags of `./dev`, ccache has most of the objects already.
+# With the compiler and the flags of `./dev`, ccache has the objects that use no precompiled header.
 AS_DEV_BUILDS = {
     "CC": "clang-22",
     "CXX": "clang++-22",
