@@ -56,7 +56,9 @@ struct Site {
   bool releases = false;
   bool isDeviceWide = false;
 
-  std::string text;  // An assertion's condition, or what is done with a subnormal.
+  // An assertion's condition, what is done with a subnormal, or the size of a value that is
+  // accessed in pieces.
+  std::string text;
 };
 
 // Where an undefined value comes from. Any other origin is kFirstSiteOrigin plus the index of the
