@@ -87,7 +87,9 @@ void bindToOneGeneration(Function& entry) { entry.addFnAttr(kOneGeneration); }
 
 bool isForOneGeneration(const Function& entry) { return entry.hasFnAttribute(kOneGeneration); }
 
-void leaveRoomForTwoBlocks(Function& entry) { entry.addFnAttr(kFewestBlocks, "2"); }
+void leaveRoomForBlocks(Function& entry, uint64_t blocks) {
+  entry.addFnAttr(kFewestBlocks, std::to_string(blocks));
+}
 
 Entry::Entry(Function& kernel, uint32_t maxThreadsPerGroup, const abi::Variant& variant,
              LaneOrder order)

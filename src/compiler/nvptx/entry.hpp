@@ -35,8 +35,9 @@ uint32_t stagingBytesOf(const llvm::Function& entry);
 void bindToOneGeneration(llvm::Function& entry);
 bool isForOneGeneration(const llvm::Function& entry);
 
-// Makes the assembler leave the registers for two of the entry's blocks to share a multiprocessor.
-void leaveRoomForTwoBlocks(llvm::Function& entry);
+// Makes the assembler leave the registers for so many blocks to share a multiprocessor. It then
+// feels free to use all the others.
+void leaveRoomForBlocks(llvm::Function& entry, uint64_t blocks);
 
 class Entry {
  public:

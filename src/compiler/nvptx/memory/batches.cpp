@@ -6,6 +6,7 @@
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include "compiler/ir/intrinsics.hpp"
 #include "compiler/nvptx/entry.hpp"
 #include "compiler/nvptx/matrix/instructions.hpp"
 #include "compiler/nvptx/memory/runs.hpp"
@@ -191,12 +192,22 @@ class Batcher {
   ValueToValueMapTy& copies_;
 };
 
-// Arithmetic on what was loaded goes into each version too, so that the join holds few values.
+bool isArithmetic(const Instruction& instruction) {
+  const auto* call = dyn_cast<CallInst>(&instruction);
+  return !instruction.isTerminator() && !instruction.mayReadOrWriteMemory() &&
+         !instruction.mayHaveSideEffects() && (call == nullptr || !call->isConvergent());
+}
+
+bool storesInGroupMemory(const Instruction& instruction) {
+  const auto* store = dyn_cast<StoreInst>(&instruction);
+  return store != nullptr && store->isSimple() && store->getPointerAddressSpace() == kGroupSpace;
+}
+
+// Arithmetic on what was loaded goes into each version too, so that the join holds few values. So
+// do stores into a tile, whose neighbours could not be merged across the join.
 Instruction* endOf(const Run& run) {
   Instruction* end = run.last->getNextNode();
-  while (!end->isTerminator() && !end->mayReadOrWriteMemory() && !end->mayHaveSideEffects() &&
-         (!isa<CallInst>(end) || !cast<CallInst>(end)->isConvergent()))
-    end = end->getNextNode();
+  while (isArithmetic(*end) || storesInGroupMemory(*end)) end = end->getNextNode();
   return end;
 }
 
@@ -249,7 +260,7 @@ void batchAccesses(Function& kernel) {
   // of matrices need those registers for more threads.
   if (any_of(runs, loadsMuch) && mostThreadsOf(kernel) <= kLargeGroup &&
       none_of(instructions(kernel), isMatrixInstruction))
-    kernel.addFnAttr("nvvm.minctasm", "1");
+    leaveRoomForBlocks(kernel, 1);
   for (const Run& run : reverse(runs)) addVersion(run);
 }
 

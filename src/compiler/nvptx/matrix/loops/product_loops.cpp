@@ -184,7 +184,7 @@ void carryOut(const Plan& plan, Function& entry, uint32_t capability) {
   }
   // The original loop would take all the registers that it can get.
   if (mostThreadsOf(entry) <= kMostThreadsOfTwoBlocks && sums.size() <= kMostSumsOfTwoBlocks)
-    leaveRoomForTwoBlocks(entry);
+    leaveRoomForBlocks(entry, 2);
 }
 
 }  // namespace
