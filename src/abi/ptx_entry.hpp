@@ -45,6 +45,9 @@ struct PtxParameters {
 // bytes, which is a power of two up to this.
 inline constexpr uint32_t kMaxStoreGranule = 4;
 
+// An image may permute the bytes of each such line of shared memory, so it is given whole lines.
+inline constexpr uint32_t kBankLineBytes = 128;
+
 inline constexpr uint32_t kStagingAlignment = 1024;
 inline constexpr uint32_t kMaxStagingBytes = 128 << 10;
 

@@ -45,7 +45,8 @@ uint32_t Program::sharedBytes(uint32_t ofArguments) const {
   const abi::KernelUsage& usage = kernel_->usage();
   uint32_t bytes = usage.staticGroupMemory + ofArguments;
   if (bytes != 0 || usage.groupMemorySlots.any()) bytes += kGroupMemoryPadding;
-  return stagingBytes_ == 0 ? bytes : alignUp(bytes, abi::kStagingAlignment) + stagingBytes_;
+  return alignUp(bytes, stagingBytes_ == 0 ? abi::kBankLineBytes : abi::kStagingAlignment) +
+         stagingBytes_;
 }
 
 bool isLong(const abi::Grid& grid) {

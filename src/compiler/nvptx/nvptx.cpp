@@ -69,8 +69,8 @@ Result<std::unique_ptr<TargetMachine>> makeMachine(const Function& entry, uint32
 
 // Matrices are found in memory by how addresses depend on Op::Lane, so it stays until then.
 constexpr StringLiteral kUseTensorCores =
-    "function(loop-simplify,lcssa),stage-product-loops,function(lcssa),copy-in-hardware-order,"
-    "multiply-on-tensor-cores,lower-lanes,"
+    "function(loop-simplify,lcssa),stage-product-loops,form-tile-copies,function(lcssa),"
+    "copy-in-hardware-order,multiply-on-tensor-cores,lower-lanes,"
     "function(adce,early-cse,instcombine<no-verify-fixpoint>,loop-mssa(licm),adce)";
 
 void optimise(Module& module, nvptx::LaneOrder order, const abi::KernelUsage& usage,
@@ -95,6 +95,9 @@ void optimise(Module& module, nvptx::LaneOrder order, const abi::KernelUsage& us
     run("allow-early-start");
   if (hasUncertainAlignment(*module.getFunction(kKernelName)))
     run("function(load-store-vectorizer),guard-wide-accesses");
+  // Neighbours could not be merged once their addresses are swizzled.
+  if (usage.staticGroupMemory != 0 || usage.groupMemorySlots.any())
+    run("function(load-store-vectorizer),swizzle-group-memory");
 }
 
 }  // namespace

@@ -6,8 +6,10 @@
 #include "compiler/nvptx/matrix/loops/product_loops.hpp"
 #include "compiler/nvptx/matrix/shuffled.hpp"
 #include "compiler/nvptx/matrix/tensor_cores.hpp"
+#include "compiler/nvptx/memory/banks/swizzling.hpp"
 #include "compiler/nvptx/memory/batches.hpp"
 #include "compiler/nvptx/memory/staging.hpp"
+#include "compiler/nvptx/memory/tile_copies.hpp"
 #include "compiler/nvptx/memory/unrolling.hpp"
 #include "compiler/nvptx/memory/wide_accesses.hpp"
 #include "compiler/nvptx/memory/wide_copies.hpp"
@@ -26,6 +28,7 @@ std::vector<Pass> gpuPasses(LaneOrder order, uint32_t groupMemoryBytes, uint32_t
       {"lower-lanes", kAnyForm, [order](Function& kernel) { lowerLanes(kernel, order); }},
       {"stage-product-loops", kInlined | kClosedLoops,
        [capability](Function& kernel) { stageProductLoops(kernel, capability); }},
+      {"form-tile-copies", kAnyForm, formTileCopies},
       {"copy-in-hardware-order", kInlined | kClosedLoops, copyInHardwareOrder},
       {"multiply-on-tensor-cores", kInlined, multiplyOnTensorCores},
       {"multiply-by-shuffles", kInlined, multiplyByShuffles},
@@ -37,6 +40,7 @@ std::vector<Pass> gpuPasses(LaneOrder order, uint32_t groupMemoryBytes, uint32_t
       {"batch-accesses", kAnyForm, batchAccesses},
       {"allow-early-start", kAnyForm, allowEarlyStart},
       {"guard-wide-accesses", kAnyForm, guardWideAccesses},
+      {"swizzle-group-memory", kAnyForm, swizzleGroupMemory},
       {"divide-over-full-range", kAnyForm, divideOverFullRange},
   };
   append_range(passes, neutralPasses());

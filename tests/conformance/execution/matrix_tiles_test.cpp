@@ -174,6 +174,56 @@ TEST(MatrixKernel, FillsItsTilesAVectorToALane) {
   }
 }
 
+// Each lane fills a row of the tile, or puts `OUTSIDE` there if the matrix has no such row.
+constexpr std::string_view kRaggedProduct = R"(
+  kernel void k(device const float* wide, device half* a, device float* c, constant uint& rows,
+                constant uint& stride, constant uint& rounds, uint t [[thread_index_in_threadgroup]]) {
+    alignas(16) threadgroup half tile[32 * 24];
+    for (uint i = t; i < rows * stride; i += 32) a[i] = wide[i];
+    threadgroup_barrier(mem_flags::mem_device);
+    simdgroup_float8x8 sums[4] = {};
+    device const half* source = a + t * stride;
+    for (uint round = 0; round < rounds; ++round, source += 16) {
+      threadgroup_barrier(mem_flags::mem_threadgroup);
+      half row[16];
+      for (uint j = 0; j < 16; ++j) row[j] = OUTSIDE;
+      if (t < rows)
+        for (uint j = 0; j < 16; ++j) row[j] = source[j];
+      for (uint j = 0; j < 16; ++j) tile[t * 24 + j] = row[j];
+      threadgroup_barrier(mem_flags::mem_threadgroup);
+      #pragma unroll
+      for (uint step = 0; step < 8; ++step) {
+        simdgroup_half8x8 part;
+        simdgroup_load(part, tile, 24, ulong2(step % 2, step / 2) * 8);
+        simdgroup_multiply_accumulate(sums[step / 2], part, simdgroup_half8x8(1), sums[step / 2]);
+      }
+    }
+    for (uint i = 0; i < 4; ++i) simdgroup_store(sums[i], c + i * 64);
+  })";
+
+TEST(MatrixKernel, FillsTheRowsPastAMatrixsEdge) {
+  struct Size {
+    uint32_t rows, stride, rounds;
+  };
+  for (const int outside : {0, 3}) {
+    const std::string source = fmt::format("#define OUTSIDE {}\n{}", outside, kRaggedProduct);
+    for (const auto [rows, stride, rounds] :
+         {Size{21, 208, 13}, {1, 160, 10}, {32, 144, 9}, {21, 211, 13}, {7, 32, 2}}) {
+      const std::vector<float> a = randomMatrix(size_t{rows} * stride, rows);
+      std::vector<uint16_t> halves(a.size());
+      std::vector<float> c(size_t{32} * 8);
+      ASSERT_TRUE(run(source, "k", groups(1, 32), a, halves, c, rows, stride, rounds));
+      for (size_t at = 0; at < c.size(); ++at) {
+        const size_t row = at / 8;
+        float expected = 0;
+        for (size_t column = at % 8; column < size_t{16} * rounds; column += 8)
+          expected += row < rows ? a[row * stride + column] : static_cast<float>(outside);
+        ASSERT_EQ(c[at], expected) << rows << " rows of " << stride << ", at " << at;
+      }
+    }
+  }
+}
+
 TEST(MatrixKernel, MultipliesWhatATileHeldWhenItWasLoaded) {
   const std::vector<float> a = randomMatrix(64, 4);
   std::vector<float> out(64);

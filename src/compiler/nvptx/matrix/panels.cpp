@@ -1,8 +1,7 @@
 #include "compiler/nvptx/matrix/panels.hpp"
 
-#include <llvm/IR/InlineAsm.h>
-
 #include "compiler/ir/intrinsics.hpp"
+#include "compiler/nvptx/memory/asynchronous_copy.hpp"
 #include "compiler/nvptx/warp.hpp"
 
 namespace ingot::compiler::nvptx {
@@ -22,23 +21,6 @@ Value* addressOf(IRBuilder<>& builder, Value* place, Value* line, Value* chunk) 
   return builder.CreateAdd(
       place, builder.CreateAdd(builder.CreateMul(line, builder.getInt32(kPanelLineBytes)),
                                builder.CreateMul(swizzled, builder.getInt32(kChunkBytes))));
-}
-
-// Only the first `bytes` are read, if that is given, and zeros stand for the rest.
-void startCopy(IRBuilder<>& builder, Value* destination, Value* source, Value* bytes) {
-  SmallVector<Value*, 3> operands{destination,
-                                  builder.CreatePtrToInt(source, builder.getInt64Ty())};
-  SmallVector<Type*, 3> types{builder.getInt32Ty(), builder.getInt64Ty()};
-  if (bytes != nullptr) {
-    operands.push_back(bytes);
-    types.push_back(bytes->getType());
-  }
-  builder.CreateCall(
-      InlineAsm::get(FunctionType::get(builder.getVoidTy(), types, false),
-                     bytes != nullptr ? "cp.async.cg.shared.global [$0], [$1], 16, $2;"
-                                      : "cp.async.cg.shared.global [$0], [$1], 16;",
-                     bytes != nullptr ? "r,l,r,~{memory}" : "r,l,~{memory}", true),
-      operands);
 }
 
 }  // namespace
@@ -100,8 +82,9 @@ void Panel::startCopies(IRBuilder<>& builder, Value* place, Value* first, unsign
     const unsigned low = line % kChunksPerLine;
     Value* destination =
         plus(addressOf(builder, place, plus(ownLine, low), chunk), (line - low) * kPanelLineBytes);
-    startCopy(builder, destination, at(own, builder.getInt32(row), builder.getInt32(column)),
-              bytes);
+    Value* source = at(own, builder.getInt32(row), builder.getInt32(column));
+    startAsynchronousCopy(builder, Caching::SecondLevel, destination,
+                          builder.CreatePtrToInt(source, builder.getInt64Ty()), bytes);
   }
 }
 

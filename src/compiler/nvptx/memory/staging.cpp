@@ -2,7 +2,6 @@
 
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
-#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/ScalarEvolutionExpander.h>
@@ -15,6 +14,8 @@
 #include "compiler/nvptx/divergence.hpp"
 #include "compiler/nvptx/entry.hpp"
 #include "compiler/nvptx/matrix/instructions.hpp"
+#include "compiler/nvptx/memory/asynchronous_copy.hpp"
+#include "compiler/nvptx/memory/tile_copies.hpp"
 #include "compiler/nvptx/warp.hpp"
 
 namespace ingot::compiler::nvptx {
@@ -32,10 +33,17 @@ constexpr size_t kLongestBody = 3000;
 // With more than this for each thread, four replicas would leave room for too few groups.
 constexpr uint64_t kMostBytesForLongRounds = 128;
 
+// With so many threads on a multiprocessor, each has 128 registers. That is enough for this range
+// of sums, but the assembler would take more, and so let fewer groups run at once.
+constexpr uint64_t kThreadsOfManySums = 512;
+constexpr int64_t kFewestOfManySums = 33;
+constexpr int64_t kMostOfManySums = 64;
+
 struct TileCopy {
   MemCpyInst* copy;
   const SCEVAddRecExpr* source;
   uint64_t chunks;
+  SelectInst* choice;  // Null unless some threads copy zeros instead, in every iteration.
 
   // Whether the next iteration's bytes are likely to be in the same cache line.
   bool walksAlongRows() const {
@@ -74,9 +82,18 @@ std::optional<TileCopy> asTileCopy(MemCpyInst& copy, const Loop& loop,
       copy.getDestAddressSpace() != kGroupSpace || !loop.isLoopInvariant(copy.getRawDest()) ||
       bytes % kChunkBytes != 0 || !std::has_single_bit(bytes / kChunkBytes))
     return std::nullopt;
-  const SCEVAddRecExpr* source = evolution.getAsAddRec(copy.getRawSource());
+  Value* address = copy.getRawSource();
+  auto* choice = dyn_cast<SelectInst>(address);
+  if (choice != nullptr) {
+    if (!loop.isLoopInvariant(choice->getCondition()) ||
+        none_of(choice->operand_values(), pointsToZeros))
+      return std::nullopt;
+    address =
+        pointsToZeros(choice->getTrueValue()) ? choice->getFalseValue() : choice->getTrueValue();
+  }
+  const SCEVAddRecExpr* source = evolution.getAsAddRec(address);
   if (source == nullptr || source->getLoop() != &loop || !source->isAffine()) return std::nullopt;
-  return TileCopy{&copy, source, bytes / kChunkBytes};
+  return TileCopy{&copy, source, bytes / kChunkBytes, choice};
 }
 
 // Gives none unless they are all that the loop writes, and all its reads of tiles come after them.
@@ -106,6 +123,7 @@ struct Chunk {
   Value* source;       // An i64, in the first round.
   Value* step;         // From one round to the next.
   Value* destination;  // An i32, in the first half of the replicas.
+  Value* bytesToRead;  // An i32 that is 0 for a chunk of zeros, or null if there are none.
 };
 
 class Pipeliner {
@@ -121,6 +139,12 @@ class Pipeliner {
 
   uint32_t allBytes() const { return 2 * roundLength_ * pitch_; }
 
+  bool hasManySums() const {
+    const int64_t sums =
+        count_if(body_.phis(), [](const PHINode& phi) { return phi.getType()->isFloatTy(); });
+    return sums >= kFewestOfManySums && sums <= kMostOfManySums;
+  }
+
   // Adds to the preheader alone, so the analyses still hold.
   void prepare(ArrayRef<TileCopy> copies, PredicatedScalarEvolution& evolution) {
     SCEVExpander expander(*evolution.getSE(), "tile");
@@ -132,10 +156,11 @@ class Pipeliner {
     rounds_ = builder_.CreateUDiv(repeats, ConstantInt::get(repeats->getType(), roundLength_));
     Value* bits = builder_.getInt32(0);
     for (const TileCopy& copy : copies) {
-      const Chunk own{
-          builder_.CreatePtrToInt(expand(copy.source->getStart()), builder_.getInt64Ty()),
-          expand(copy.source->getOperand(1)),
-          builder_.CreatePtrToInt(copy.copy->getRawDest(), builder_.getInt32Ty())};
+      const Chunk own{builder_.CreateFreeze(builder_.CreatePtrToInt(expand(copy.source->getStart()),
+                                                                    builder_.getInt64Ty())),
+                      expand(copy.source->getOperand(1)),
+                      builder_.CreatePtrToInt(copy.copy->getRawDest(), builder_.getInt32Ty()),
+                      bytesToRead(copy)};
       for (Value* part : {own.source, own.step, own.destination})
         bits = builder_.CreateOr(builder_.CreateTrunc(part, builder_.getInt32Ty()), bits);
       copies_.emplace_back(copy, own);
@@ -176,6 +201,15 @@ class Pipeliner {
 
   void barrier() {
     builder_.CreateIntrinsic(Intrinsic::nvvm_barrier_cta_sync_aligned_all, {builder_.getInt32(0)});
+  }
+
+  Value* bytesToRead(const TileCopy& copy) {
+    if (copy.choice == nullptr) return nullptr;
+    const auto from = [&](Value* source) {
+      return builder_.getInt32(pointsToZeros(source) ? 0 : kChunkBytes);
+    };
+    return builder_.CreateSelect(copy.choice->getCondition(), from(copy.choice->getTrueValue()),
+                                 from(copy.choice->getFalseValue()));
   }
 
   // The loop may also read what it does not copy.
@@ -239,18 +273,17 @@ class Pipeliner {
           builder_.CreateAdd(builder_.CreateMul(iteration, builder_.getInt32(pitch_)), offset);
       chunks_.push_back({builder_.CreateAdd(ofLane(own.source, owner), ahead),
                          builder_.CreateMul(own.step, builder_.getInt64(roundLength_)),
-                         builder_.CreateAdd(ofLane(own.destination, owner), replica)});
+                         builder_.CreateAdd(ofLane(own.destination, owner), replica),
+                         own.bytesToRead != nullptr ? ofLane(own.bytesToRead, owner) : nullptr});
     }
   }
 
   // These go through the first-level cache, where neighbouring groups find one another's tiles.
   void startCopies(ArrayRef<Value*> sources, Value* half) {
-    auto* type = FunctionType::get(builder_.getVoidTy(),
-                                   {builder_.getInt32Ty(), builder_.getInt64Ty()}, false);
-    InlineAsm* copy =
-        InlineAsm::get(type, "cp.async.ca.shared.global [$0], [$1], 16;", "r,l,~{memory}", true);
-    for (const auto [chunk, source] : zip(chunks_, sources))
-      builder_.CreateCall(copy, {builder_.CreateAdd(chunk.destination, half), source});
+    for (const auto [chunk, source] : zip(chunks_, sources)) {
+      startAsynchronousCopy(builder_, Caching::AllLevels,
+                            builder_.CreateAdd(chunk.destination, half), source, chunk.bytesToRead);
+    }
   }
 
   // Gives the values of the body's phis in the next iteration.
@@ -378,6 +411,8 @@ void pipelineTileLoops(Function& entry, uint32_t groupMemoryBytes) {
   for (Pipeliner& pipeliner : pipeliners) {
     pipeliner.build();
     reserveStaging(entry, pipeliner.allBytes() - groupMemoryBytes);
+    if (pipeliner.hasManySums() && mostThreadsOf(entry) < kThreadsOfManySums)
+      leaveRoomForBlocks(entry, kThreadsOfManySums / mostThreadsOf(entry));
   }
 }
 

@@ -4,7 +4,8 @@
 //
 // gets a loop ahead of it that runs all but the last iterations. There each iteration has a replica
 // of the whole threadgroup memory, which asynchronous copies fill a round early. The original loop
-// then leaves the real memory as the kernel expects it, and also serves misaligned sources.
+// then leaves the real memory as the kernel expects it, and also serves misaligned sources. A
+// thread may copy zeros instead, as tile_copies.hpp says.
 #pragma once
 
 #include <llvm/IR/Function.h>
