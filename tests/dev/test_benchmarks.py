@@ -39,7 +39,7 @@ def test_benchmark_works(command, request):
     assert set(skipped) <= NEED_A_GPU
     for name in names & set(skipped):
         pytest.skip(f"bench {name}: {skipped[name]}")
-    assert re.search(r"\d\.\d|\d{3}$", printed, re.MULTILINE)
+    assert re.search(r"\d\.\d|  \d+$", printed, re.MULTILINE)
 
 
 def test_the_benchmarks_that_are_named_exist():
