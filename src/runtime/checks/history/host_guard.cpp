@@ -26,6 +26,12 @@ bool protect(Range range, int protection) {
   return mprotect(reinterpret_cast<void*>(range.begin), range.end - range.begin, protection) == 0;
 }
 
+// The program's threads may be writing to a page while it is copied or compared. That is no race of
+// theirs, and at worst hides a write.
+[[gnu::no_sanitize("thread")]] std::byte peek(uint64_t address) {
+  return *reinterpret_cast<const volatile std::byte*>(address);
+}
+
 // Many passes touch the same pages, and each protection is a system call.
 std::vector<Range> merged(std::vector<Range> ranges) {
   std::ranges::sort(ranges);
@@ -87,9 +93,8 @@ std::vector<HostRace> HostGuard::open() {
   for (const Range& range : std::exchange(closed_, {})) protect(range, kOpen);
   std::vector<HostRace> races;
   for (const auto& [page, before] : std::exchange(copies_, {})) {
-    const auto* now = reinterpret_cast<const std::byte*>(page);
     for (size_t offset = 0; offset < before.size(); ++offset) {
-      if (now[offset] == before[offset]) continue;
+      if (peek(page + offset) == before[offset]) continue;
       const auto race = findRace({page + offset, page + offset + 1}, /*isWrite=*/true);
       if (!race) continue;
       races.push_back(*race);
@@ -134,8 +139,10 @@ void HostGuard::letThrough(uint64_t address, bool isWrite) {
   if (!protect(page, kOpen)) return forget(page);
   // A page with a race on it has been reported, and one that no pass has touched can have none.
   if (findRace({address, address + 1}, isWrite) || !findRace(page, /*isWrite=*/true)) return;
-  const auto* bytes = reinterpret_cast<const std::byte*>(page.begin);
-  copies_.try_emplace(page.begin, bytes, bytes + (page.end - page.begin));
+  const auto [copy, isNew] = copies_.try_emplace(page.begin, page.end - page.begin);
+  if (!isNew) return;
+  uint64_t next = page.begin;
+  for (std::byte& byte : copy->second) byte = peek(next++);
 }
 
 }  // namespace ingot::runtime
