@@ -93,10 +93,10 @@ TEST(Faults, ATrapEndsItsThreadAndFailsItsCommandBuffer) {
 
 TEST(Faults, TheTimeLimitStopsAKernelThatNeverEnds) {
   if (isGpu()) GTEST_SKIP() << "The time limit is the CPU's.";
-  expectFindings({"fault"});
 #ifdef __SANITIZE_THREAD__
   GTEST_SKIP() << "ThreadSanitizer holds a timer's signal back until the kernel has ended.";
 #endif
+  expectFindings({"fault"});
   setenv("INGOT_CPU_TIME_LIMIT_MS", "300", 1);
   EXPECT_EXIT(exitWith(dispatch("endless")->error()->code() == MTL::CommandBufferErrorTimeout &&
                        deviceWorks()),
