@@ -1,6 +1,8 @@
 #include "backends/cuda/memory/touch_watch.hpp"
 
 #include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 namespace ingot::cuda {
 
@@ -13,6 +15,9 @@ constexpr size_t kBytesLeftToLock = 64 << 20;
 bool lock(std::span<std::byte> pages) {
   return mlock2(pages.data(), pages.size(), MLOCK_ONFAULT) == 0;
 }
+
+// A sanitizer replaces the C library's munlock, though not its mlock2, with one that does nothing.
+void unlock(std::span<std::byte> pages) { syscall(SYS_munlock, pages.data(), pages.size()); }
 
 bool mayLockMore() {
   void* spare = mmap(nullptr, kBytesLeftToLock, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -37,12 +42,12 @@ std::unique_ptr<TouchWatch> TouchWatch::start(std::span<std::byte> pages) {
     watch->forget(first);
     if (seesTouch && watch->findTouched(first) == RangeSet()) return watch;
   }
-  munlock(pages.data(), pages.size());
+  unlock(pages);
   return nullptr;
 }
 
 void TouchWatch::forget(std::span<std::byte> part) {
-  munlock(part.data(), part.size());
+  unlock(part);
   madvise(part.data(), part.size(), MADV_DONTNEED);
   isLocked_ = lock(part) && isLocked_;
 }
