@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
+#include <new>
 
 namespace ingot::calls {
 namespace {
@@ -66,6 +67,16 @@ constexpr std::array kTypes{
 
 std::span<const ScalarType> scalarTypes() { return kTypes; }
 
+// Copying its bytes would take x86-64's padding along, which holds whatever was on the stack.
+const ScalarType& exactType() {
+  static constexpr ScalarType kExact = [] {
+    ScalarType type = describe<Number>(DataType::None, "f16", "longdouble");
+    type.store = [](std::byte* to, Number number) { new (to) Number(number); };
+    return type;
+  }();
+  return kExact;
+}
+
 const ScalarType& scalarType(DataType scalar) {
   return *std::ranges::find(kTypes, scalar, &ScalarType::dataType);
 }
@@ -76,6 +87,7 @@ std::string ScalarType::name() const {
 
 std::string ScalarType::format(Number value) const {
   if (isInteger()) return fmt::format("{:.0f}", value);
+  if (size == sizeof(Number)) return fmt::to_string(value);
   if (size == sizeof(double)) return fmt::to_string(static_cast<double>(value));
   return fmt::to_string(static_cast<float>(value));
 }
@@ -91,7 +103,7 @@ Result<Number> ScalarType::parse(const std::string& text) const {
 
 bool ScalarType::holds(Number value) const {
   if (isInteger()) return value >= least && value <= greatest && value == std::trunc(value);
-  std::array<std::byte, sizeof(double)> bytes{};
+  alignas(Number) std::array<std::byte, sizeof(Number)> bytes{};
   store(bytes.data(), value);
   return std::isinf(load(bytes.data())) == std::isinf(value);
 }

@@ -36,6 +36,12 @@ struct ScalarType {
 // MSL's, and NumPy's float64 as DataType::None.
 std::span<const ScalarType> scalarTypes();
 
+// NumPy's longdouble, which is a Number. Its place in memory must be aligned.
+const ScalarType& exactType();
+
+// A double may be the rounded value of an integer that is larger than this.
+inline constexpr Number kGreatestExactDouble = 0x1p53 - 1;
+
 const ScalarType& scalarType(abi::DataType scalar);
 
 }  // namespace ingot::calls

@@ -113,7 +113,7 @@ def test_a_kernel_stops_once_for_each_thread_with_its_arguments_set(debug, place
 
 
 def test_a_function_stops_with_its_arguments_set(debug):
-    text = debug("break square if x == 7", "run", "print thread_position_in_grid.x")
+    text = debug("break -qualified square if x == 7", "run", "print thread_position_in_grid.x")
     assert "square (x=7) at k.metal:3" in text and printed(text) == ["7"], text
 
 

@@ -116,6 +116,17 @@ def test_structs_of_mixed_types_are_loaded_as_they_are_saved():
         assert cause in run("k", "p=p.npy", file="k.metal", status=2)
 
 
+def test_wide_integers_in_structs_of_mixed_types_are_saved_exactly():
+    Path("k.metal").write_text("""struct P { float f; long n; ulong u; };
+        kernel void k(device P* p) { p->n -= 1; p->u += 1; }""")
+    run("k", f"p=0.5,{-(2**53)},{2**64 - 3}", "--save", "p=p.npy", file="k.metal")
+    run("k", "p=p.npy", "--save", "p=p.npy", file="k.metal")
+    [[f, n, u]] = np.load("p.npy")
+    assert (f, int(n), int(u)) == (0.5, -(2**53) - 2, 2**64 - 1)
+    start = f"p=0.5,{-(2**53) - 1},{2**64 - 2}"
+    run("k", start, "--expect", "p=p.npy", "--rtol", "0", "--atol", "0", file="k.metal")
+
+
 def test_a_scalar_file_is_one_element():
     np.save("a.npy", np.float32(3))
     assert run("saxpy", "x=1,2", "y=zeros:2", "a=a.npy") == "y: 3 6\n"

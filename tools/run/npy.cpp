@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <regex>
 
@@ -42,6 +43,12 @@ Result<std::string> takeHeaderText(std::string_view& file) {
   return text;
 }
 
+const ScalarType* typeWithCode(std::string_view code) {
+  if (code == calls::exactType().numpyCode) return &calls::exactType();
+  const auto known = std::ranges::find(calls::scalarTypes(), code, &ScalarType::numpyCode);
+  return code.empty() || known == calls::scalarTypes().end() ? nullptr : &*known;
+}
+
 // The text is a Python dictionary.
 Result<Header> parseHeader(const std::string& text) {
   const auto find = [&](const char* key, const char* value) {
@@ -56,13 +63,12 @@ Result<Header> parseHeader(const std::string& text) {
     return invalid("holds a structured array, not plain numbers");
   if (type.empty() || order.empty() || shape.empty()) return invalid("has a damaged header");
 
-  const auto known = std::ranges::find(calls::scalarTypes(), type.str(2), &ScalarType::numpyCode);
-  if (type.length(2) == 0 || known == calls::scalarTypes().end()) {
-    return invalid(
-        "has the dtype '{}{}', which is none of bool, the integers and float16 to float64",
-        type.str(1), type.str(2));
+  const ScalarType* known = typeWithCode(type.str(2));
+  if (known == nullptr) {
+    return invalid("has the dtype '{}{}', which is none of bool, the integers and the floats",
+                   type.str(1), type.str(2));
   }
-  Header header{&*known, type.str(1) == ">", order.str(1) == "True"};
+  Header header{known, type.str(1) == ">", order.str(1) == "True"};
   const std::regex digits("[0-9]+");
   for (std::sregex_iterator at(shape[1].first, shape[1].second, digits), end; at != end; ++at)
     header.shape.push_back(std::strtoull(at->str().c_str(), nullptr, 10));
@@ -77,6 +83,16 @@ uint64_t transposed(uint64_t index, const Shape& shape) {
     index /= length;
   }
   return result;
+}
+
+const ScalarType& typeThatHolds(const Values& values) {
+  if (const ScalarType* common = values.layout.commonType())
+    return common->numpyCode.empty() ? calls::scalarType(abi::DataType::Float) : *common;
+  for (uint64_t i = 0; i < values.count(); ++i) {
+    if (values.fieldOf(i).type->isInteger() && std::abs(values.at(i)) > calls::kGreatestExactDouble)
+      return calls::exactType();
+  }
+  return calls::scalarType(abi::DataType::None);
 }
 
 }  // namespace
@@ -99,14 +115,12 @@ Result<Values> decodeNpy(std::string_view file) {
 }
 
 Result<std::string> encodeNpy(const Values& values) {
-  const ScalarType* type = values.layout.commonType();
-  if (type == nullptr) type = &calls::scalarType(abi::DataType::None);
-  if (type->numpyCode.empty()) type = &calls::scalarType(abi::DataType::Float);
-  INGOT_LET(plain, Values::create(Layout::of(*type), values.shape));
+  const ScalarType& type = typeThatHolds(values);
+  INGOT_LET(plain, Values::create(Layout::of(type), values.shape));
   for (uint64_t i = 0; i < plain.count(); ++i) plain.set(i, values.at(i));
 
   std::string header =
-      fmt::format("{{'descr': '<{}', 'fortran_order': False, 'shape': ({}{}), }}", type->numpyCode,
+      fmt::format("{{'descr': '<{}', 'fortran_order': False, 'shape': ({}{}), }}", type.numpyCode,
                   fmt::join(values.shape, ", "), values.shape.size() == 1 ? "," : "");
   constexpr size_t kPrefixBytes = kMagic.size() + 4;
   header.resize(alignUp(kPrefixBytes + header.size() + 1, kDataAlignment) - kPrefixBytes, ' ');

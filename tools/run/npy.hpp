@@ -9,7 +9,8 @@ namespace ingot::tools {
 // from the file's name.
 Result<Values> decodeNpy(std::string_view file);
 
-// Bfloats become floats, and a struct of several types becomes doubles.
+// Bfloats become floats, and a struct of several types becomes doubles, or long doubles if those
+// would round one of its integers.
 Result<std::string> encodeNpy(const Values& values);
 
 }  // namespace ingot::tools

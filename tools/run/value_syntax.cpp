@@ -42,10 +42,10 @@ Result<Values> readPicture(const std::string& path, const Layout& layout) {
   return files::naming(path, decodePng(bytes, layout));
 }
 
-// Structs whose members differ in type come as --save writes them: a float64 for each number.
+// Structs whose members differ in type come as --save writes them: a wide float for each number.
 Result<Values> convertToStructs(const Values& file, const std::string& path, const Layout& layout) {
-  constexpr Number kGreatestExactInteger = 0x1p53 - 1;
-  if (file.layout.commonType() != &calls::scalarType(abi::DataType::None)) {
+  const bool isExact = file.layout.commonType() == &calls::exactType();
+  if (!isExact && file.layout.commonType() != &calls::scalarType(abi::DataType::None)) {
     return invalid(
         "its members differ in type: give a float64 for each, or the bytes as NAME:uchar={}", path);
   }
@@ -56,9 +56,9 @@ Result<Values> convertToStructs(const Values& file, const std::string& path, con
       return invalid("{}{}: {}", path, values.pathOf(i),
                      type.refuse(file.format(i)).value().message);
     }
-    if (type.isInteger() && std::abs(file.at(i)) > kGreatestExactInteger) {
-      return invalid("{}{}: float64 rounds integers of this size: give the bytes, with NAME:uchar=",
-                     path, values.pathOf(i));
+    if (!isExact && type.isInteger() && std::abs(file.at(i)) > calls::kGreatestExactDouble) {
+      return invalid("{}{}: float64 rounds integers of this size: use longdouble", path,
+                     values.pathOf(i));
     }
     values.set(i, file.at(i));
   }
