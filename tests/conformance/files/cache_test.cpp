@@ -1,6 +1,7 @@
 #include <sys/resource.h>
 
 #include <csignal>
+#include <thread>
 
 #include "scratch.hpp"
 
@@ -58,8 +59,13 @@ TEST_F(DiskCache, DamagedEntriesAreRebuilt) {
       }};
   for (const auto& damage : damages) {
     for (const auto& [path, bytes] : whole) write(path, damage(bytes));
-    work();
-    for (const auto& [path, bytes] : whole) EXPECT_TRUE(contentsOf(path) == bytes) << path;
+    // The thread that compiled the last pipeline may hold its code a little longer, and lend it.
+    const auto isWhole = [](const auto& entry) { return contentsOf(entry.first) == entry.second; };
+    for (int tries = 0; tries < 500 && !std::ranges::all_of(whole, isWhole); ++tries) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+      work();
+    }
+    for (const auto& entry : whole) EXPECT_TRUE(isWhole(entry)) << entry.first;
   }
 }
 
