@@ -1,20 +1,35 @@
 """The Containerfile, on a base image that is made here, so that no registry is needed."""
 
 import re
+import shlex
 import shutil
+import tempfile
+from pathlib import Path
 
 import pytest
 from conftest import ROOT, attempt, run, shown_commands
 
 
 @pytest.fixture
-def engine(tmp_path, monkeypatch):
+def folder():
+    """Podman refuses a path of over 50 characters, which pytest's own may have."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
+        yield Path(name)
+
+
+@pytest.fixture
+def engine(folder, monkeypatch):
     """Gives Podman a store of its own, which leaves the user's images alone."""
-    settings = tmp_path / "storage.conf"
-    settings.write_text(
-        f'[storage]\ndriver = "overlay"\ngraphroot = "{tmp_path}/store"\nrunroot = "{tmp_path}/run"\n'
-    )
-    monkeypatch.setenv("CONTAINERS_STORAGE_CONF", str(settings))
+    podman = shutil.which("podman")
+    if podman is None:
+        pytest.skip("Podman is not installed")
+    # Without root, Podman ignores the folders in a storage.conf, but it always obeys these flags.
+    store = [f"--{flag}={folder / flag}" for flag in ("root", "runroot", "tmpdir")]
+    wrapper = folder / "bin/podman"
+    wrapper.parent.mkdir()
+    wrapper.write_text(f'#!/bin/sh\nexec {shlex.join([podman, *store])} "$@"\n')
+    wrapper.chmod(0o755)
+    monkeypatch.setenv("PATH", str(wrapper.parent), prepend=":")
     base = re.search(r"^FROM (\S+)", (ROOT / "Containerfile").read_text(), re.MULTILINE)[1]
     made = attempt(f"mmdebstrap --quiet --variant=minbase bookworm | podman import - {base}")
     if made.returncode != 0:
