@@ -38,10 +38,12 @@ Result<double> millisecondsByEvents(uint32_t groups) {
   INGOT_TRY(program.load(image));
   Pool memory(deviceSlabs(*context), {.alignment = 256, .slabBytes = 1 << 20, .idleBytes = 0});
   INGOT_LET(out, memory.allocate(kBufferBytes));
+  const uint64_t address = out.address();
   const hal::Dispatch dispatch{
-      {&program},
-      {.buffers = {out.address()},
-       .grid = {{groups * kGroupSize, 1, 1}, {kGroupSize, 1, 1}, {groups, 1, 1}}}};
+      .programs = {&program},
+      .boundSlots = 1,
+      .addresses = &address,
+      .grid = {{groups * kGroupSize, 1, 1}, {kGroupSize, 1, 1}, {groups, 1, 1}}};
 
   INGOT_LET(stream, createStream(Priority::Normal, "peer"));
   INGOT_LET(start, createEvent(EventUse::Timing, "start"));

@@ -4,10 +4,12 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <bit>
 #include <bitset>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -28,15 +30,33 @@ class Program;
 // A grid's whole threadgroups, and those along each combination of its ragged edges.
 inline constexpr size_t kMaxGridParts = 8;
 
-// The grid has at least one thread. If launch.fault is not 0, and the kernel leaves an abi::Fault
-// there, then of the rest of the list only the timestamps are taken.
+// The members of an abi::Launch that few dispatches need.
+struct DispatchExtras {
+  std::array<uint16_t, abi::kGroupMemorySlots> groupMemoryOffsets{};
+  abi::Size3 stageOrigin{};
+  std::optional<abi::Size3> stageSize;  // By default it is the grid's.
+  std::array<uint32_t, abi::kBufferSlots> attributeStrides{};
+  // If this is not 0, and the kernel leaves an abi::Fault there, then of the rest of the list only
+  // the timestamps are taken.
+  uint64_t fault = 0;
+  uint64_t log = 0;
+  uint64_t resources = 0;  // An offset into CommandList::inlineData.
+  uint64_t validation = 0;
+};
+
+inline constexpr DispatchExtras kNoExtras;
+
+// It is far smaller than an abi::Launch, because encoding costs what it writes to memory. What it
+// points to lives as long as its list.
 struct Dispatch {
   // One for each part of the grid, in the order of Device::chooseCode. All are loaded.
   std::array<const Program*, kMaxGridParts> programs{};
-  abi::Launch launch{};
-  // Slots of launch.buffers that hold an offset into CommandList::inlineData, not an address.
-  // launch.resources always does.
+  std::bitset<abi::kBufferSlots> boundSlots;
+  const uint64_t* addresses = nullptr;  // One for each of those slots, in their order.
+  // The bound slots whose address is an offset into CommandList::inlineData.
   std::bitset<abi::kBufferSlots> inlineSlots;
+  const DispatchExtras* extras = &kNoExtras;
+  abi::Grid grid{};                 // It has at least one thread.
   uint32_t dynamicGroupMemory = 0;  // Bytes for all [[threadgroup(n)]] arguments together.
   // No barrier comes before it, and it shares no written memory with the dispatches before it, back
   // to the last for which this is false. So even a program that lacks a barrier cannot tell.
@@ -50,12 +70,21 @@ struct Dispatch {
 
   // The launch for a device that has the list's inline data at this address.
   abi::Launch resolved(uint64_t inlineData) const {
-    abi::Launch result = launch;
-    for (size_t slot = 0; slot < abi::kBufferSlots; ++slot) {
-      if (inlineSlots[slot]) result.buffers[slot] += inlineData;
+    abi::Launch launch{.groupMemoryOffsets = extras->groupMemoryOffsets,
+                       .grid = grid,
+                       .stageOrigin = extras->stageOrigin,
+                       .stageSize = extras->stageSize.value_or(grid.threads),
+                       .attributeStrides = extras->attributeStrides,
+                       .fault = extras->fault,
+                       .log = extras->log,
+                       .resources = extras->resources + inlineData,
+                       .validation = extras->validation};
+    const uint64_t* address = addresses;
+    for (auto left = boundSlots.to_ulong(); left != 0; left &= left - 1) {
+      const int slot = std::countr_zero(left);
+      launch.buffers[slot] = *address++ + (inlineSlots[slot] ? inlineData : 0);
     }
-    result.resources += inlineData;
-    return result;
+    return launch;
   }
 };
 

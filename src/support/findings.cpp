@@ -14,6 +14,10 @@ namespace {
 std::atomic<bool> hasPrinted;
 [[gnu::tls_model("initial-exec")]] thread_local constinit FindingScope* scope = nullptr;
 
+bool isInCheckingScope() {
+  return scope != nullptr && scope->checks != FindingScope::Checks::AsItIs;
+}
+
 }  // namespace
 
 FindingScope::FindingScope(Checks checks) : checks(checks), outer_(std::exchange(scope, this)) {}
@@ -22,7 +26,7 @@ FindingScope::~FindingScope() { scope = outer_; }
 
 bool isUnderCheck() {
   static const bool isAlways = !Config::initial().findingsFile.empty();
-  return isAlways || (scope != nullptr && scope->checks != FindingScope::Checks::AsItIs);
+  return isAlways || isInCheckingScope();
 }
 
 bool findsNan() {
@@ -31,8 +35,9 @@ bool findsNan() {
 }
 
 bool checksApi() {
-  static const bool isAlways = Config::initial().checksApi;
-  return isAlways || isUnderCheck();
+  static const bool isAlways =
+      Config::initial().checksApi || !Config::initial().findingsFile.empty();
+  return isAlways || isInCheckingScope();
 }
 
 void reportMisuse(const char* kind, const std::string& message, const std::string& kernel) {

@@ -32,14 +32,21 @@ using Result = tl::expected<T, Error>;
 using Status = Result<void>;
 
 // An error that converts to any Result: `return fail(ErrorKind::NotFound, "no kernel {}", name);`
+// Being cold keeps the code that makes messages out of the way of the code that succeeds.
 template <class... Args>
-tl::unexpected<Error> fail(ErrorKind kind, fmt::format_string<Args...> format, Args&&... args) {
+[[gnu::cold]] tl::unexpected<Error> fail(ErrorKind kind, fmt::format_string<Args...> format,
+                                         Args&&... args) {
   return tl::unexpected(Error{kind, fmt::format(format, std::forward<Args>(args)...)});
 }
 
 template <class... Args>
-tl::unexpected<Error> invalid(fmt::format_string<Args...> format, Args&&... args) {
+[[gnu::cold]] tl::unexpected<Error> invalid(fmt::format_string<Args...> format, Args&&... args) {
   return fail(ErrorKind::InvalidArgument, format, std::forward<Args>(args)...);
+}
+
+// Passes an error on to the caller.
+[[gnu::cold, gnu::noinline]] inline tl::unexpected<Error> propagate(const Error& error) {
+  return tl::unexpected(error);
 }
 
 }  // namespace ingot
@@ -48,13 +55,13 @@ tl::unexpected<Error> invalid(fmt::format_string<Args...> format, Args&&... args
 #define INGOT_TRY(...)                                    \
   do {                                                    \
     if (auto&& ingotResult = (__VA_ARGS__); !ingotResult) \
-      return ::tl::unexpected(ingotResult.error());       \
+      return ::ingot::propagate(ingotResult.error());     \
   } while (false)
 
 // Declares `name` as the value of a Result, or returns its error from the enclosing function.
 // NOLINTBEGIN(bugprone-macro-parentheses): `name` is a declarator.
-#define INGOT_LET(name, ...)                                                   \
-  auto name##Result = (__VA_ARGS__);                                           \
-  if (!name##Result) return ::tl::unexpected(std::move(name##Result.error())); \
+#define INGOT_LET(name, ...)                                          \
+  auto name##Result = (__VA_ARGS__);                                  \
+  if (!name##Result) return ::ingot::propagate(name##Result.error()); \
   auto& name = *name##Result
 // NOLINTEND(bugprone-macro-parentheses)

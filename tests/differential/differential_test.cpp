@@ -95,12 +95,12 @@ Result<Words> run(hal::Device& device, const abi::SpecializedFunction& function,
   std::memcpy(inContents, input.data(), input.size() * sizeof(uint32_t));
 
   const Bounds bounds(kernel->usage().checks, {input.size(), outputWords, RandomKernel::kCounters});
-  const abi::Launch launch{
-      .buffers = {in->address(), out->address(), out->address() + outputWords * sizeof(uint32_t)},
-      .grid = grid,
-      .validation = bounds.address()};
+  const std::array addresses{in->address(), out->address(),
+                             out->address() + outputWords * sizeof(uint32_t)};
+  const hal::DispatchExtras extras{.validation = bounds.address()};
   hal::CommandList list;
-  hal::Dispatch dispatch{.launch = launch};
+  hal::Dispatch dispatch{
+      .boundSlots = 0b111, .addresses = addresses.data(), .extras = &extras, .grid = grid};
   std::ranges::transform(programs, dispatch.programs.begin(), &std::shared_ptr<hal::Program>::get);
   list.commands.emplace_back(dispatch);
   list.memory = {{in.get(), false}, {out.get(), true}};

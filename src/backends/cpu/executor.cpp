@@ -30,7 +30,7 @@ std::byte* afterMargin(const HostBlock& block) { return block.data() + abi::kScr
 std::byte* pointerTo(uint64_t address) { return reinterpret_cast<std::byte*>(address); }
 
 bool hasRecordedFault(const hal::Dispatch& dispatch) {
-  const auto* fault = reinterpret_cast<const abi::Fault*>(dispatch.launch.fault);
+  const auto* fault = reinterpret_cast<const abi::Fault*>(dispatch.extras->fault);
   return fault != nullptr && *fault != abi::Fault::None;
 }
 

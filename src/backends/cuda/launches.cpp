@@ -66,7 +66,7 @@ bool operator==(const Launch& a, const Launch& b) {
 Status forEachLaunch(const Context& context, const hal::Dispatch& dispatch,
                      const ListAddresses& addresses, const std::function<Status(Launch&)>& take) {
   const Program& program = Program::of(dispatch);
-  const abi::Grid& grid = dispatch.launch.grid;
+  const abi::Grid& grid = dispatch.grid;
   const uint32_t threads = alignUp(abi::volume(grid.groupSize), abi::kSimdWidth);
   const uint32_t residentGroups =
       context.facts().residentThreads / std::max(threads, kThreadsPerBlockSlot);
@@ -109,7 +109,7 @@ Status forEachLaunch(const Context& context, const hal::Dispatch& dispatch,
 }
 
 bool isOneLaunch(const hal::Dispatch& dispatch) {
-  return std::ranges::equal(dispatch.launch.grid.groups, kMaxBlocks, std::less_equal());
+  return std::ranges::equal(dispatch.grid.groups, kMaxBlocks, std::less_equal());
 }
 
 uint32_t storeGranuleOf(const hal::CommandList& list) {

@@ -36,7 +36,7 @@ std::optional<std::array<uint64_t, 2>> shapeOf(const hal::CommandList& list) {
   for (const hal::Command& command : list.commands) {
     if (std::holds_alternative<hal::Barrier>(command)) continue;
     const auto* dispatch = std::get_if<hal::Dispatch>(&command);
-    if (dispatch == nullptr || dispatch->labels != nullptr || dispatch->launch.fault != 0 ||
+    if (dispatch == nullptr || dispatch->labels != nullptr || dispatch->extras->fault != 0 ||
         !isOneLaunch(*dispatch) || ++dispatches > kMaxDispatches)
       return std::nullopt;
     add(Program::of(*dispatch).serial());

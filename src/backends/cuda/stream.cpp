@@ -48,7 +48,7 @@ bool isWork(const hal::Command& command) {
 
 CUdeviceptr faultOf(const hal::Command& command) {
   const auto* dispatch = std::get_if<hal::Dispatch>(&command);
-  return dispatch != nullptr ? dispatch->launch.fault : 0;
+  return dispatch != nullptr ? dispatch->extras->fault : 0;
 }
 
 // A kernel may declare `device` what the program gave with setBytes.

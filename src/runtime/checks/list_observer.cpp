@@ -86,7 +86,7 @@ void ListObserver::beginCommand(size_t index, bool polls) {
   if (checked == nullptr) return observeTransfer(device_, command, *command_);
   const Pipeline& pipeline = checked->pipeline();
   if (polls || pipeline.usage().checks.hasFences) fenced_.emplace();
-  dispatch_.emplace(ObservedDispatch{*checked, std::get<hal::Dispatch>(command).launch.grid.groups,
+  dispatch_.emplace(ObservedDispatch{*checked, std::get<hal::Dispatch>(command).grid.groups,
                                      *command_, numberSites(pipeline), unwrittenSlotsOf(*checked),
                                      fenced_ ? &*fenced_ : nullptr});
   tally_.addDispatch(pipeline);

@@ -2,18 +2,18 @@
 
 namespace ingot::runtime {
 
-Status Validator::add(const std::shared_ptr<const Pipeline>& pipeline, const BindingTable& table,
-                      hal::Dispatch& dispatch, hal::CommandList& list) {
+Result<uint64_t> Validator::add(const std::shared_ptr<const Pipeline>& pipeline,
+                                const BindingTable& table, const abi::Grid& grid,
+                                hal::CommandList& list) {
   const size_t records = pipeline->usage().checks.sites.size() * sizeof(abi::BadAccess);
   INGOT_LET(memory, pipeline->device().backend().allocate(sizeof(abi::Validation) + records));
   INGOT_LET(contents, memory->contents());
-  dispatch.launch.validation = memory->address();
+  const uint64_t address = memory->address();
   list.memory.push_back({memory.get(), true});
-  dispatches_.push_back(
-      std::make_unique<CheckedDispatch>(pipeline, table, dispatch.launch.grid, std::move(memory),
-                                        *static_cast<abi::Validation*>(contents)));
-  byValidation_[dispatch.launch.validation] = dispatches_.back().get();
-  return {};
+  dispatches_.push_back(std::make_unique<CheckedDispatch>(
+      pipeline, table, grid, std::move(memory), *static_cast<abi::Validation*>(contents)));
+  byValidation_[address] = dispatches_.back().get();
+  return address;
 }
 
 Status Validator::seal(std::span<const hal::MemoryUse> declared, hal::CommandList& list) {
@@ -43,7 +43,7 @@ Status Validator::seal(std::span<const hal::MemoryUse> declared, hal::CommandLis
 CheckedDispatch* Validator::find(const hal::Command& command) const {
   const auto* dispatch = std::get_if<hal::Dispatch>(&command);
   if (dispatch == nullptr) return nullptr;
-  const auto found = byValidation_.find(dispatch->launch.validation);
+  const auto found = byValidation_.find(dispatch->extras->validation);
   return found != byValidation_.end() ? found->second : nullptr;
 }
 

@@ -13,9 +13,9 @@ namespace ingot::runtime {
 // list's memory.
 class Validator {
  public:
-  // The dispatch has its buffers and its threadgroup memory.
-  Status add(const std::shared_ptr<const Pipeline>& pipeline, const BindingTable& table,
-             hal::Dispatch& dispatch, hal::CommandList& list);
+  // Returns the address of the dispatch's abi::Validation.
+  Result<uint64_t> add(const std::shared_ptr<const Pipeline>& pipeline, const BindingTable& table,
+                       const abi::Grid& grid, hal::CommandList& list);
 
   bool isEmpty() const { return dispatches_.empty(); }
 

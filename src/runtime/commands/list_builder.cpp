@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "runtime/checks/binding_rules.hpp"
+#include "runtime/commands/dispatch_extras.hpp"
 #include "runtime/commands/resources.hpp"
 #include "support/check_log.hpp"
 #include "support/findings.hpp"
@@ -16,52 +17,11 @@ namespace ingot::runtime {
 namespace {
 
 constexpr size_t kInlineAlignment = 16;
-constexpr size_t kCommandsOfMostLists = 48;
-constexpr size_t kCommandsOfLongLists = 192;
+constexpr size_t kCommandsOfMostLists = 128;
+constexpr size_t kPipelineBytesOfMostLists = 1024;
 constexpr size_t kBuffersOfMostLists = 64;
 constexpr size_t kInlineBytesOfMostLists = 2048;
 constexpr size_t kCacheLineBytes = 64;
-
-// Room for a kernel that touches a [[threadgroup(n)]] argument whose length is zero.
-constexpr uint32_t kGroupMemorySlack = 1024;
-
-Status layOutGroupMemory(const Pipeline& pipeline, const BindingTable& table,
-                         hal::Dispatch& dispatch) {
-  if (pipeline.groupMemorySlots().none()) return {};
-  const abi::KernelUsage& usage = pipeline.usage();
-  uint64_t requested = 0;
-  uint32_t placed = 0;
-  std::bitset<abi::kGroupMemorySlots> empty;
-  for (uint32_t index = 0; index < abi::kGroupMemorySlots; ++index) {
-    if (!pipeline.groupMemorySlots()[index]) continue;
-    const auto given = pipeline.groupMemoryAt(index, table, dispatch.launch.grid);
-    const uint64_t length = alignUp(given.value_or(0), abi::kGroupMemoryAlignment);
-    requested += length;
-    if (!usage.groupMemorySlots[index]) continue;
-    if (!given) {
-      return fail(ErrorKind::InvalidArgument,
-                  "{}, but no threadgroup memory length is set at index {}",
-                  pipeline.describeUse(abi::BindingKind::GroupMemory, index), index);
-    }
-    empty[index] = length == 0;
-    dispatch.launch.groupMemoryOffsets[index] = placed;
-    placed += length;
-  }
-  const uint32_t available = abi::kMaxGroupMemory - usage.staticGroupMemory;
-  if (requested > available) {
-    return fail(ErrorKind::InvalidArgument,
-                "kernel {} needs {} bytes of threadgroup memory ({} of its own and {} for its "
-                "arguments), over the limit of {}",
-                pipeline.info().name, usage.staticGroupMemory + requested, usage.staticGroupMemory,
-                requested, abi::kMaxGroupMemory);
-  }
-  dispatch.dynamicGroupMemory =
-      empty.any() ? std::min(available, placed + kGroupMemorySlack) : placed;
-  for (uint32_t index = 0; index < abi::kGroupMemorySlots; ++index) {
-    if (empty[index]) dispatch.launch.groupMemoryOffsets[index] = placed;
-  }
-  return {};
-}
 
 }  // namespace
 
@@ -122,6 +82,10 @@ Status ListBuilder::bindBuffers(const Pipeline& pipeline, const BindingTable& ta
                                 hal::Dispatch& dispatch) {
   using Kind = BindingTable::Slot::Kind;
   const abi::KernelUsage& usage = pipeline.usage();
+  uint64_t* address =
+      std::pmr::polymorphic_allocator<uint64_t>(arena_.get()).allocate(usage.buffers.count());
+  dispatch.boundSlots = usage.buffers;
+  dispatch.addresses = address;
   for (auto left = usage.buffers.to_ulong(); left != 0; left &= left - 1) {
     const uint32_t index = std::countr_zero(left);
     const BindingTable::Slot& slot = table.slot(index);
@@ -130,26 +94,44 @@ Status ListBuilder::bindBuffers(const Pipeline& pipeline, const BindingTable& ta
                   pipeline.describeUse(abi::BindingKind::Buffer, index), index);
     }
     if (slot.buffer) INGOT_TRY(use(slot.buffer, usage.writtenBuffers[index]));
-    dispatch.launch.buffers[index] = slot.base + slot.offset;
-    dispatch.inlineSlots[index] = slot.kind == Kind::Inline;
-    if (!usage.dynamicStrides[index]) continue;
-    if (!slot.stride) {
-      return fail(ErrorKind::InvalidArgument,
-                  "kernel {} has a dynamic stride at buffer index {}, but the binding gives none",
-                  pipeline.info().name, index);
-    }
-    dispatch.launch.attributeStrides[index] = *slot.stride;
+    if (slot.kind == Kind::Inline) dispatch.inlineSlots[index] = true;
+    *address++ = slot.address();
   }
   return {};
 }
 
+Status ListBuilder::bindExtras(const std::shared_ptr<const Pipeline>& pipeline,
+                               const BindingTable& table, hal::Dispatch& dispatch) {
+  const abi::KernelUsage& usage = pipeline->usage();
+  auto& extras = *std::pmr::polymorphic_allocator<>(arena_.get()).new_object<hal::DispatchExtras>();
+  dispatch.extras = &extras;
+  INGOT_TRY(readExtras(*pipeline, table, dispatch, extras));
+  if (usage.reportsFaults) INGOT_TRY(bindFault(*pipeline, extras));
+  if (usage.hasResources) {
+    INGOT_LET(position, addResources(*this, *pipeline, table, dispatch.grid));
+    extras.resources = position;
+  }
+  if (!usage.checks.isEmpty()) {
+    INGOT_LET(address, validator_.add(pipeline, table, dispatch.grid, list_));
+    extras.validation = address;
+  }
+  return usage.logs ? bindLog(extras) : Status();
+}
+
+void ListBuilder::keep(const std::shared_ptr<const Pipeline>& pipeline) {
+  reserveOnce(pipelines_, kPipelineBytesOfMostLists);
+  if (pipelines_.empty() || pipelines_.back() != pipeline) pipelines_.push_back(pipeline);
+}
+
 // Apple's GPUs load a vector from any address that would do for its components.
-Status ListBuilder::chooseProgram(const Pipeline& pipeline, hal::Dispatch& dispatch) {
+Status ListBuilder::chooseProgram(const Pipeline& pipeline, const BindingTable& table,
+                                  hal::Dispatch& dispatch) {
   const abi::KernelUsage& usage = pipeline.usage();
   uint32_t alignment =
       usage.followsPointers ? device_->pointerAlignment() : abi::kMaxAccessAlignment;
   for (const abi::AlignmentNeed& need : usage.alignments) {
-    const uint32_t given = abi::alignmentOf(dispatch.launch.buffers[need.slot]);
+    if (!usage.buffers[need.slot]) continue;
+    const uint32_t given = abi::alignmentOf(table.slot(need.slot).address());
     if (given < need.alignment) alignment = std::min(alignment, given);
     if (given >= need.ofAtomics) continue;
     return invalid("{} atomically, but the offset at buffer index {} is no multiple of {}",
@@ -163,10 +145,10 @@ Status ListBuilder::chooseProgram(const Pipeline& pipeline, hal::Dispatch& dispa
     if (!job.isDone()) unfinishedJobs_.insert(&job);
   };
   if (dispatch.indirectGroups != 0) {
-    const abi::Variant variant{.groupSize = dispatch.launch.grid.groupSize, .isIndirect = true};
+    const abi::Variant variant{.groupSize = dispatch.grid.groupSize, .isIndirect = true};
     take({.own = variant, .general = variant});
   } else {
-    device_->backend().chooseCode(dispatch.launch.grid, std::cref(take));
+    device_->backend().chooseCode(dispatch.grid, std::cref(take));
   }
   return {};
 }
@@ -180,28 +162,25 @@ Status ListBuilder::finishCompiling() {
   return {};
 }
 
-Status ListBuilder::bindFault(const std::shared_ptr<const Pipeline>& pipeline,
-                              hal::Dispatch& dispatch) {
-  std::unique_ptr<hal::Memory>& fault = pipelines_[pipeline];
-  if (!pipeline->usage().reportsFaults) return {};
+Status ListBuilder::bindFault(const Pipeline& pipeline, hal::DispatchExtras& extras) {
+  std::unique_ptr<hal::Memory>& fault = faults_[&pipeline];
   if (!fault) {
     INGOT_LET(memory, device_->backend().allocate(sizeof(abi::Fault)));
     fault = std::move(memory);
     list_.memory.push_back({.memory = fault.get(), .written = true});
   }
-  dispatch.launch.fault = fault->address();
-  mayFault_ = true;
+  extras.fault = fault->address();
   return {};
 }
 
-Status ListBuilder::bindLog(hal::Dispatch& dispatch) {
+Status ListBuilder::bindLog(hal::DispatchExtras& extras) {
   if (!log_) return {};
   if (!logBuffer_) {
     INGOT_LET(memory, log_->makeBuffer(device_->backend()));
     logBuffer_ = std::move(memory);
     list_.memory.push_back({.memory = logBuffer_.get(), .written = true});
   }
-  dispatch.launch.log = logBuffer_->address();
+  extras.log = logBuffer_->address();
   return {};
 }
 
@@ -224,7 +203,7 @@ Status ListBuilder::dispatch(const std::shared_ptr<const Pipeline>& pipeline,
   if (isUnderCheck() && pipeline->recipe().validates && !pipeline->recipe().isObserved)
     logGap(fmt::format("races in the kernels that ran on {}", device_->info().name));
 
-  hal::Dispatch dispatch{.launch = {.grid = grid}};
+  hal::Dispatch dispatch{.grid = grid};
   return add(pipeline, table, dispatch);
 }
 
@@ -240,7 +219,7 @@ Status ListBuilder::dispatch(const std::shared_ptr<const Pipeline>& pipeline,
   INGOT_TRY(pipeline->checkGroupSize(groupSize));
   INGOT_LET(oneGroup, makeGrid({GridRequest::Unit::Groups, {1, 1, 1}, groupSize}));
   INGOT_TRY(use(groups.buffer, false));
-  hal::Dispatch dispatch{.launch = {.grid = oneGroup},
+  hal::Dispatch dispatch{.grid = oneGroup,
                          .indirectGroups = groups.buffer->address() + groups.offset,
                          .indirectIndex = list_.indirectCount};
   INGOT_TRY(add(pipeline, table, dispatch));
@@ -257,18 +236,10 @@ Error ListBuilder::explain(const hal::RefusedDispatch& refused) const {
 
 Status ListBuilder::add(const std::shared_ptr<const Pipeline>& pipeline, const BindingTable& table,
                         hal::Dispatch& dispatch) {
-  const abi::Grid& grid = dispatch.launch.grid;
-  const auto* region = std::get_if<StageRegion>(&table.stageRegion);
-  dispatch.launch.stageOrigin = region != nullptr ? region->origin : abi::Size3{};
-  dispatch.launch.stageSize = region != nullptr ? region->size : grid.threads;
+  keep(pipeline);
   INGOT_TRY(bindBuffers(*pipeline, table, dispatch));
-  INGOT_TRY(bindFault(pipeline, dispatch));
-  INGOT_TRY(chooseProgram(*pipeline, dispatch));
-  INGOT_TRY(layOutGroupMemory(*pipeline, table, dispatch));
-  if (pipeline->usage().hasResources) {
-    INGOT_LET(position, addResources(*this, *pipeline, table, grid));
-    dispatch.launch.resources = position;
-  }
+  INGOT_TRY(chooseProgram(*pipeline, table, dispatch));
+  if (needsExtras(*pipeline, table)) INGOT_TRY(bindExtras(pipeline, table, dispatch));
   if (pipeline->usage().followsPointers) {
     list_.reachesAnyMemory = true;
     list_.writesAnyMemory |= pipeline->usage().storesThroughPointers;
@@ -278,9 +249,6 @@ Status ListBuilder::add(const std::shared_ptr<const Pipeline>& pipeline, const B
         INGOT_TRY(use(buffer, pipeline->recipe().validates));
     }
   }
-  if (!pipeline->usage().checks.isEmpty())
-    INGOT_TRY(validator_.add(pipeline, table, dispatch, list_));
-  if (pipeline->usage().logs) INGOT_TRY(bindLog(dispatch));
   if (!labels_.empty()) dispatch.labels = labels_.back().get();
   // The commands after a kernel that traps must not have started.
   const bool runsAlone = pipeline->usage().followsPointers || pipeline->usage().reportsFaults ||
@@ -288,8 +256,9 @@ Status ListBuilder::add(const std::shared_ptr<const Pipeline>& pipeline, const B
   if (barrierPending_ || runsAlone) overlaps_.separate();
   dispatch.mayOverlap = overlaps_.admit();
   if (runsAlone) overlaps_.separate();
-  appendWork(dispatch, trace::Work::Kernel,
-             [&] { return describeDispatch(pipeline->recipe().kernel.linkedName(), grid); });
+  appendWork(dispatch, trace::Work::Kernel, [&] {
+    return describeDispatch(pipeline->recipe().kernel.linkedName(), dispatch.grid);
+  });
   return {};
 }
 
@@ -389,13 +358,14 @@ void ListBuilder::observe(CheckedCommit& commit, const std::function<void()>& ru
 }
 
 std::optional<ReusableCommands> ListBuilder::asReusable() const {
-  if (!list_.inlineData.empty() || isValidated()) return std::nullopt;
+  if (!list_.inlineData.empty() || isValidated() || mayFault()) return std::nullopt;
   ReusableCommands reusable{.commands = list_.commands,
+                            .arena = arena_,
                             .unfinishedJobs = unfinishedJobs_,
                             .reachesAnyMemory = list_.reachesAnyMemory,
                             .writesAnyMemory = list_.writesAnyMemory};
-  for (const auto& [pipeline, fault] : pipelines_) {
-    if (fault || pipeline->usage().logs) return std::nullopt;
+  for (const auto& pipeline : std::set(pipelines_.begin(), pipelines_.end())) {
+    if (pipeline->usage().logs) return std::nullopt;
     reusable.pipelines.emplace_back(pipeline);
   }
   for (const auto& [memory, used] : buffers_) {
@@ -413,7 +383,7 @@ bool ListBuilder::add(const ReusableCommands& reusable) {
   for (const auto& weak : reusable.pipelines) {
     const std::shared_ptr<const Pipeline> pipeline = weak.lock();
     if (!pipeline) return false;
-    pipelines_.try_emplace(pipeline);
+    keep(pipeline);
   }
   for (const auto& [weak, written, range] : reusable.buffers) {
     const std::shared_ptr<Buffer> buffer = weak.lock();
@@ -422,6 +392,7 @@ bool ListBuilder::add(const ReusableCommands& reusable) {
   for (CompileJob* job : reusable.unfinishedJobs) {
     if (!job->isDone()) unfinishedJobs_.insert(job);
   }
+  arenasOfReusables_.push_back(reusable.arena);
   list_.reachesAnyMemory |= reusable.reachesAnyMemory;
   list_.writesAnyMemory |= reusable.writesAnyMemory;
   for (const hal::Command& command : reusable.commands) append(command);
@@ -430,7 +401,7 @@ bool ListBuilder::add(const ReusableCommands& reusable) {
 }
 
 Status ListBuilder::checkFaults() const {
-  for (const auto& [pipeline, memory] : pipelines_) {
+  for (const auto& [pipeline, memory] : faults_) {
     if (!memory) continue;
     INGOT_LET(contents, memory->contents());
     switch (*static_cast<const abi::Fault*>(contents)) {
@@ -459,7 +430,6 @@ uint32_t ListBuilder::appendTimestamp() {
 void ListBuilder::makeRoomForCommand() {
   hal::Commands& commands = list_.commands;
   if (commands.size() == 1) commands.reserve(kCommandsOfMostLists);
-  if (commands.size() == kCommandsOfMostLists) commands.reserve(kCommandsOfLongLists);
   adoptSpareStorage(commands);
 }
 

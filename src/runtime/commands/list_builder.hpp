@@ -24,7 +24,7 @@
 
 namespace ingot::runtime {
 
-// Validated commands that any list of the device may take. It keeps nothing alive.
+// Validated commands that any list of the device may take. It keeps no resource alive.
 struct ReusableCommands {
   struct Use {
     std::weak_ptr<Buffer> buffer;
@@ -33,6 +33,7 @@ struct ReusableCommands {
   };
 
   hal::Commands commands;
+  std::shared_ptr<const RecycledArena> arena;  // It holds what the dispatches point to.
   std::vector<Use> buffers;
   std::vector<std::weak_ptr<const Pipeline>> pipelines;
   std::set<CompileJob*> unfinishedJobs;  // They belong to those pipelines.
@@ -140,7 +141,7 @@ class ListBuilder {
   void observe(CheckedCommit& commit, const std::function<void()>& run);
 
   // Whether a kernel of the list can record a fault.
-  bool mayFault() const { return mayFault_; }
+  bool mayFault() const { return !faults_.empty(); }
 
   // Once the list has run: fails if a kernel recorded a fault.
   Status checkFaults() const;
@@ -169,9 +170,13 @@ class ListBuilder {
   Status add(const std::shared_ptr<const Pipeline>& pipeline, const BindingTable& table,
              hal::Dispatch& dispatch);
   Status bindBuffers(const Pipeline& pipeline, const BindingTable& table, hal::Dispatch& dispatch);
-  Status chooseProgram(const Pipeline& pipeline, hal::Dispatch& dispatch);
-  Status bindFault(const std::shared_ptr<const Pipeline>& pipeline, hal::Dispatch& dispatch);
-  Status bindLog(hal::Dispatch& dispatch);
+  Status bindExtras(const std::shared_ptr<const Pipeline>& pipeline, const BindingTable& table,
+                    hal::Dispatch& dispatch);
+  void keep(const std::shared_ptr<const Pipeline>& pipeline);
+  Status chooseProgram(const Pipeline& pipeline, const BindingTable& table,
+                       hal::Dispatch& dispatch);
+  Status bindFault(const Pipeline& pipeline, hal::DispatchExtras& extras);
+  Status bindLog(hal::DispatchExtras& extras);
   template <class Command>
   void append(const Command& command);
   void makeRoomForCommand();
@@ -185,12 +190,12 @@ class ListBuilder {
   std::unique_ptr<hal::Memory> logBuffer_;
   hal::CommandList list_;
   bool barrierPending_ = false;
-  bool mayFault_ = false;
-  std::unique_ptr<RecycledArena> arena_ = std::make_unique<RecycledArena>();
+  std::shared_ptr<RecycledArena> arena_ = std::make_shared<RecycledArena>();
+  std::vector<std::shared_ptr<const RecycledArena>> arenasOfReusables_;
   std::pmr::unordered_map<const hal::Memory*, UsedBuffer> buffers_{arena_.get()};
-  // Each with the memory for its abi::Fault, if it reports any.
-  std::pmr::map<std::shared_ptr<const Pipeline>, std::unique_ptr<hal::Memory>> pipelines_{
-      arena_.get()};
+  RecycledVector<std::shared_ptr<const Pipeline>> pipelines_;  // One may occur many times.
+  // The memory for the abi::Fault of each pipeline that reports any.
+  std::map<const Pipeline*, std::unique_ptr<hal::Memory>> faults_;
   std::set<CompileJob*> unfinishedJobs_;  // As they were when their dispatches were encoded.
   Overlaps overlaps_;
   Validator validator_;

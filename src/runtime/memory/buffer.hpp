@@ -79,8 +79,8 @@ class Buffer {
  private:
   static std::shared_ptr<Buffer> adopt(Device& device, std::unique_ptr<hal::Memory> memory,
                                        uint64_t size);
-  Status refuseRange(uint64_t offset, uint64_t length) const;
-  Status refuseDevice(const Device& user) const;
+  [[gnu::cold]] Status refuseRange(uint64_t offset, uint64_t length) const;
+  [[gnu::cold]] Status refuseDevice(const Device& user) const;
 
   Device& device_;
   std::unique_ptr<hal::Memory> memory_;

@@ -28,12 +28,6 @@ Status BindingTable::setAddress(uint64_t index, Device& device, uint64_t address
   return setBuffer(index, place->buffer, place->offset);
 }
 
-Status BindingTable::setInline(uint64_t index, uint64_t position, uint64_t size) {
-  INGOT_TRY(checkIndex(index, abi::kBufferSlots));
-  slots_[index] = {Slot::Kind::Inline, position, size};
-  return {};
-}
-
 Status BindingTable::setOffset(uint64_t index, uint64_t offset) {
   INGOT_TRY(checkIndex(index, abi::kBufferSlots));
   Slot& slot = slots_[index];

@@ -12,7 +12,7 @@
 
 namespace ingot::runtime {
 
-Status refuseIndex(uint64_t index, uint64_t slots);
+[[gnu::cold]] Status refuseIndex(uint64_t index, uint64_t slots);
 
 inline Status checkIndex(uint64_t index, uint64_t slots) {
   return index < slots ? Status() : refuseIndex(index, slots);
@@ -36,13 +36,19 @@ class BindingTable {
     uint64_t offset = 0;
     std::shared_ptr<Buffer> buffer;  // What holds the address.
     std::optional<uint32_t> stride;  // For stage-in attributes.
+
+    uint64_t address() const { return base + offset; }
   };
 
   // With a null buffer, a kernel gets a null pointer. Programs bind that for optional arguments.
   Status setBuffer(uint64_t index, const std::shared_ptr<Buffer>& buffer, uint64_t offset);
   // Zero unbinds the slot.
   Status setAddress(uint64_t index, Device& device, uint64_t address);
-  Status setInline(uint64_t index, uint64_t position, uint64_t size);
+  Status setInline(uint64_t index, uint64_t position, uint64_t size) {
+    INGOT_TRY(checkIndex(index, abi::kBufferSlots));
+    slots_[index] = {Slot::Kind::Inline, position, size};
+    return {};
+  }
   Status setOffset(uint64_t index, uint64_t offset);
   // Binding anything takes the slot's stride away.
   Status setStride(uint64_t index, std::optional<uint64_t> stride);

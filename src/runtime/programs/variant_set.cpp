@@ -26,9 +26,18 @@ bool VariantSet::getsOwnCode(const hal::CodeChoice& choice) {
 }
 
 CompileJob& VariantSet::jobFor(const hal::CodeChoice& choice, uint32_t bufferAlignment) {
+  const Jobs::value_type* last = lastFound_.load(std::memory_order_acquire);
+  if (last != nullptr && last->first.first == bufferAlignment && last->first.second == choice.own)
+    return *last->second;
+  return findOrStart(choice, bufferAlignment);
+}
+
+CompileJob& VariantSet::findOrStart(const hal::CodeChoice& choice, uint32_t bufferAlignment) {
   const Lock lock(mutex_);
-  if (const auto own = jobs_.find({bufferAlignment, choice.own}); own != jobs_.end())
+  if (const auto own = jobs_.find({bufferAlignment, choice.own}); own != jobs_.end()) {
+    lastFound_.store(&*own, std::memory_order_release);
     return *own->second;
+  }
   const abi::Variant& variant = getsOwnCode(choice) ? choice.own : choice.general;
   std::shared_ptr<CompileJob>& job = jobs_[{bufferAlignment, variant}];
   if (!job) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <set>
 
@@ -23,14 +24,19 @@ class VariantSet {
   CompileJob& jobFor(const hal::CodeChoice& choice, uint32_t bufferAlignment);
 
  private:
+  using Jobs = std::map<std::pair<uint32_t, abi::Variant>, std::shared_ptr<CompileJob>>;
+
+  CompileJob& findOrStart(const hal::CodeChoice& choice, uint32_t bufferAlignment);
   bool getsOwnCode(const hal::CodeChoice& choice);
 
   hal::Device& device_;
   const std::shared_ptr<const StoredKernel> kernel_;
+  // Most dispatches are like the last one. An entry never changes, so this one needs no lock.
+  std::atomic<const Jobs::value_type*> lastFound_ = nullptr;
   Mutex mutex_;
   std::set<abi::Variant> ofSmallDispatches_;
   std::set<abi::Variant> ofLargeDispatches_;
-  std::map<std::pair<uint32_t, abi::Variant>, std::shared_ptr<CompileJob>> jobs_;
+  Jobs jobs_;
 };
 
 }  // namespace ingot::runtime

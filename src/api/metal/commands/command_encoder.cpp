@@ -153,15 +153,6 @@ void CommandEncoder::optimizeCommands(const MTL::IndirectCommandBuffer* buffer, 
   });
 }
 
-Result<const Resource*> CommandEncoder::reference(const MTL::Allocation* handle, const char* role) {
-  if (handle == nullptr) return isNil(role);
-  Resource& resource = *unwrap<Resource>(handle);
-  INGOT_TRY(resource.core->checkDevice(device.core));
-  INGOT_TRY(resource.checkNotPurged());
-  commands->keep(resource);
-  return &resource;
-}
-
 Result<const runtime::IndirectCommands*> CommandEncoder::referenceCommands(
     const MTL::IndirectCommandBuffer* buffer) {
   INGOT_TRY(reference(buffer, "the indirect command buffer"));

@@ -33,6 +33,14 @@ class CommandEncoder : public Implements<MTL::CommandEncoder, DeviceObject> {
     if (!status) refuse(call, status.error());
   }
 
+  // The same for a step that adds no command. Programs take several for each dispatch.
+  template <class Step>
+  void setState(const char* call, Step step) {
+    if (!isOpen()) return refuse(call, checkOpen().error());
+    if (trace::isOn()) beginSpan();
+    if (const Status status = step(); !status) refuse(call, status.error());
+  }
+
   // The same for a step that adds work, which a serial encoder orders after the work before it.
   template <class Step>
   void encodeWork(const char* call, Step step) {
@@ -79,7 +87,14 @@ class CommandEncoder : public Implements<MTL::CommandEncoder, DeviceObject> {
   }
 
   // These have the command buffer retain what the encoder names.
-  Result<const Resource*> reference(const MTL::Allocation* resource, const char* role);
+  Result<const Resource*> reference(const MTL::Allocation* handle, const char* role) {
+    if (handle == nullptr) return isNil(role);
+    Resource& resource = *unwrap<Resource>(handle);
+    INGOT_TRY(resource.core->checkDevice(device.core));
+    INGOT_TRY(resource.checkNotPurged());
+    commands->keep(resource);
+    return &resource;
+  }
   Result<const runtime::IndirectCommands*> referenceCommands(
       const MTL::IndirectCommandBuffer* buffer);
 
@@ -91,7 +106,7 @@ class CommandEncoder : public Implements<MTL::CommandEncoder, DeviceObject> {
   virtual void didEnd() {}
   bool isOpen() const { return open_ && commands->isOpen(*this); }
   Status checkOpen() const;
-  void refuse(const char* call, const ingot::Error& error);
+  [[gnu::cold]] void refuse(const char* call, const ingot::Error& error);
   runtime::EncodedCall describeCall(const char* call) const;
   void nameDeferredStep(const char* call);
   void nameIndirectCall(const char* call);

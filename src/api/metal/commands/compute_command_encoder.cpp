@@ -38,7 +38,7 @@ class ComputeCommandEncoder final : public Implements<MTL::ComputeCommandEncoder
   // Calls `bindOne(i)` for each of the array's elements.
   template <class Handle, class Bind>
   void bindEach(const char* call, const Handle* const array[], NS::Range range, Bind bindOne) {
-    encode(call, [&](Recording&) -> Status {
+    setState(call, [&]() -> Status {
       INGOT_TRY(checkArray(array, range.length, "the array"));
       for (NS::UInteger i = 0; i < range.length; ++i) INGOT_TRY(bindOne(i));
       return {};
@@ -101,7 +101,7 @@ void ComputeCommandEncoder::setBuffer(const Buffer* buffer, NS::UInteger offset,
 void ComputeCommandEncoder::setBuffer(const Buffer* buffer, NS::UInteger offset,
                                       NS::UInteger stride, NS::UInteger index) {
   INGOT_SELF(api::ComputeCommandEncoder);
-  self.encode("setBuffer", [&](Recording&) { return self.bind(buffer, offset, stride, index); });
+  self.setState("setBuffer", [&] { return self.bind(buffer, offset, stride, index); });
 }
 
 void ComputeCommandEncoder::setBuffers(const Buffer* const buffers[], const NS::UInteger offsets[],
@@ -112,7 +112,7 @@ void ComputeCommandEncoder::setBuffers(const Buffer* const buffers[], const NS::
 void ComputeCommandEncoder::setBuffers(const Buffer* const buffers[], const NS::UInteger* offsets,
                                        const NS::UInteger* strides, NS::Range range) {
   INGOT_SELF(api::ComputeCommandEncoder);
-  self.encode("setBuffers", [&](Recording&) -> Status {
+  self.setState("setBuffers", [&]() -> Status {
     for (NS::UInteger i = 0; i < range.length; ++i) {
       if (buffers == nullptr || offsets == nullptr)
         return api::isNil("the array of buffers or of offsets");
@@ -126,14 +126,13 @@ void ComputeCommandEncoder::setBuffers(const Buffer* const buffers[], const NS::
 
 void ComputeCommandEncoder::setBufferOffset(NS::UInteger offset, NS::UInteger index) {
   INGOT_SELF(api::ComputeCommandEncoder);
-  self.encode("setBufferOffset",
-              [&](Recording&) { return self.state->table.setOffset(index, offset); });
+  self.setState("setBufferOffset", [&] { return self.state->table.setOffset(index, offset); });
 }
 
 void ComputeCommandEncoder::setBufferOffset(NS::UInteger offset, NS::UInteger stride,
                                             NS::UInteger index) {
   INGOT_SELF(api::ComputeCommandEncoder);
-  self.encode("setBufferOffset", [&](Recording&) -> Status {
+  self.setState("setBufferOffset", [&]() -> Status {
     INGOT_TRY(self.state->table.setOffset(index, offset));
     return self.setStride(stride, index);
   });
@@ -146,8 +145,8 @@ void ComputeCommandEncoder::setBytes(const void* bytes, NS::UInteger length, NS:
 void ComputeCommandEncoder::setBytes(const void* bytes, NS::UInteger length, NS::UInteger stride,
                                      NS::UInteger index) {
   INGOT_SELF(api::ComputeCommandEncoder);
-  self.encode("setBytes", [&](Recording& recording) -> Status {
-    INGOT_LET(position, recording.commands().addInline(bytes, length));
+  self.setState("setBytes", [&]() -> Status {
+    INGOT_LET(position, self.commands->core->recording().commands().addInline(bytes, length));
     INGOT_TRY(self.state->table.setInline(index, position, length));
     return stride == AttributeStrideStatic ? Status() : self.setStride(stride, index);
   });
@@ -232,7 +231,7 @@ void ComputeCommandEncoder::setThreadgroupMemoryLength(NS::UInteger length, NS::
 
 void ComputeCommandEncoder::setStageInRegion(Region region) {
   INGOT_SELF(api::ComputeCommandEncoder);
-  self.encode("setStageInRegion", [&](Recording&) -> Status {
+  self.setState("setStageInRegion", [&]() -> Status {
     INGOT_LET(narrowed, api::stageRegionOf(region));
     self.state->table.stageRegion = narrowed;
     return {};
@@ -242,7 +241,7 @@ void ComputeCommandEncoder::setStageInRegion(Region region) {
 void ComputeCommandEncoder::setStageInRegion(const Buffer* indirectBuffer,
                                              NS::UInteger indirectBufferOffset) {
   INGOT_SELF(api::ComputeCommandEncoder);
-  self.encode("setStageInRegion", [&](Recording&) -> Status {
+  self.setState("setStageInRegion", [&]() -> Status {
     INGOT_LET(place, self.indirect(indirectBuffer, indirectBufferOffset));
     self.state->table.stageRegion = std::move(place);
     return {};

@@ -15,7 +15,7 @@ class ComputeEncoder : public CommandEncoder {
       : CommandEncoder(commands, "computeCommandEncoder", isSerial) {}
 
   void setPipeline(const MTL::ComputePipelineState* handle) {
-    encode("setComputePipelineState", [&](runtime::Recording&) -> Status {
+    setState("setComputePipelineState", [&]() -> Status {
       if (handle == nullptr) return isNil("the pipeline state");
       auto& pipeline = *unwrap<ComputePipelineState>(handle);
       if (state->pipeline == pipeline.core) return {};
@@ -31,13 +31,12 @@ class ComputeEncoder : public CommandEncoder {
           "api-misuse",
           fmt::format("setThreadgroupMemoryLength: {} bytes at index {} are no multiple of 16",
                       length, index));
-    encode("setThreadgroupMemoryLength",
-           [&](runtime::Recording&) { return state->table.setGroupMemory(index, length); });
+    setState("setThreadgroupMemoryLength",
+             [&] { return state->table.setGroupMemory(index, length); });
   }
 
   void setImageblockSize(uint64_t width, uint64_t height) {
-    encode("setImageblockWidth",
-           [&](runtime::Recording&) { return state->table.setImageblockSize(width, height); });
+    setState("setImageblockWidth", [&] { return state->table.setImageblockSize(width, height); });
   }
 
   struct State {

@@ -46,6 +46,7 @@ MTL::PurgeableState Resource::setPurgeableState(MTL::PurgeableState state) {
     report("setPurgeableState: {} has the state of its heap or its parent", core->describe());
     return before;
   }
+  if (state == MTL::PurgeableStateEmpty) isAnyPurged_ = true;
   // Contents that were discarded stay so until the buffer is made non-volatile.
   while (!(before == MTL::PurgeableStateEmpty && state == MTL::PurgeableStateVolatile) &&
          !purgeableState_.compare_exchange_weak(before, state)) {
@@ -53,7 +54,7 @@ MTL::PurgeableState Resource::setPurgeableState(MTL::PurgeableState state) {
   return before;
 }
 
-Status Resource::checkNotPurged() {
+Status Resource::checkOwnState() {
   if (purgeableUnit().purgeableState_.load(std::memory_order_relaxed) != MTL::PurgeableStateEmpty)
     return {};
   return fail(ErrorKind::InvalidArgument,

@@ -25,7 +25,9 @@ class Resource : public Implements<MTL::Resource, DeviceObject> {
   virtual Resource& purgeableUnit() { return backing ? backing->purgeableUnit() : *this; }
   // Returns the state before.
   MTL::PurgeableState setPurgeableState(MTL::PurgeableState state);
-  Status checkNotPurged();
+  Status checkNotPurged() {
+    return isAnyPurged_.load(std::memory_order_relaxed) ? checkOwnState() : Status();
+  }
   // For a call that Apple's validation layer allows only on a managed resource.
   void expectManaged(const char* call) const;
 
@@ -39,6 +41,10 @@ class Resource : public Implements<MTL::Resource, DeviceObject> {
   std::atomic<std::weak_ptr<void>> unretainedUse;
 
  private:
+  Status checkOwnState();
+
+  // Until this is set, binding a resource need not fetch its state from memory.
+  static inline std::atomic<bool> isAnyPurged_;
   std::atomic<MTL::PurgeableState> purgeableState_ = MTL::PurgeableStateNonVolatile;
 };
 
